@@ -1,0 +1,1 @@
+"""A model, its calibration bank and its card, in one folder."""

@@ -1,0 +1,62 @@
+"""What a bundle says of itself: its task, its people and its measured figures."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from eegcp_ui.corpora.splits import Split
+from eegcp_ui.model.spec import InputSpec
+
+FORMAT_VERSION = 1
+ALPHAS = tuple(percent / 100 for percent in range(1, 51))
+
+Architecture = Literal["shared", "plain"]
+Score = Literal["lac", "aps"]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Coverage(_Frozen):
+    """The share of one class's windows whose set held it: mean and range over patients."""
+
+    method: str
+    alpha: float
+    class_name: str
+    mean: float
+    low: float
+    high: float
+
+
+class Figures(_Frozen):
+    how: str  # a sentence on who was measured, and how
+    coverage: tuple[Coverage, ...] = ()
+    auc: dict[str, float] = {}  # within each corpus that has several classes
+    accuracy: float | None = None
+    set_size: dict[str, float] = {}  # per method at α = 0.1; an empty set counts as all classes
+
+
+class Conformal(_Frozen):
+    """The defaults for this bundle's sets."""
+
+    score: Score = "lac"
+    by_class: bool = True
+    options: dict[str, dict[str, int | float | str]] = {}  # per method
+
+
+class Card(_Frozen):
+    format_version: int = FORMAT_VERSION
+    name: str
+    title: str
+    summary: str
+    not_for: str
+    classes: tuple[str, ...] = Field(min_length=2)
+    background: str | None = None  # the class that needs no reading
+    simulated: bool = False
+    architecture: Architecture  # "shared": one encoder for all pairs; "plain": the paper's
+    input: InputSpec
+    conformal: Conformal
+    splits: Split
+    figures: Figures
+    credits: tuple[str, ...] = ()

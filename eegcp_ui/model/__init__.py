@@ -1,0 +1,1 @@
+"""ContraWR: what it takes in, its networks, training and inference."""

@@ -1,0 +1,65 @@
+"""What a model takes in, and why a pair or a window may be left out."""
+
+from dataclasses import dataclass
+from math import ceil, floor
+
+from eegcp_ui.errors import RecordingError
+from eegcp_ui.recording.resample import SignalSource
+
+# Why a pair is left out of one window; index 0 is none.
+FAULTS = ("", "missing", "flat", "saturated", "disconnected", "mains", "noise")
+# Why a window gets no set: a gap, or the commonest fault where too few pairs are left.
+STATUSES = ("ok", "gap", *FAULTS[2:])
+# Times in a file are decimal fractions, which floats miss by far less than this.
+TOLERANCE_S = 1e-6
+
+
+@dataclass(frozen=True)
+class InputSpec:
+    """Window i covers `window_s` seconds from `i * step_s`."""
+
+    pairs: tuple[str, ...]
+    sfreq: int
+    window_s: int
+    step_s: int
+    cutoff_hz: float  # of the low-pass filter that comes before resampling
+    centred: bool = False  # each window's mean is taken off
+
+    def __post_init__(self) -> None:
+        if not self.pairs or min(self.sfreq, self.window_s, self.step_s, self.cutoff_hz) <= 0:
+            raise ValueError("a model's input needs pairs, and a positive rate, window and step")
+
+    @property
+    def samples(self) -> int:
+        return self.window_s * self.sfreq
+
+    @property
+    def min_pairs(self) -> int:
+        """The fewest sound pairs that a window needs to get a set."""
+        return ceil(len(self.pairs) / 3)
+
+
+def window_count(recording: SignalSource, spec: InputSpec) -> int:
+    return max(0, floor((recording.duration_s - spec.window_s + TOLERANCE_S) / spec.step_s) + 1)
+
+
+def check_suits(recording: SignalSource, spec: InputSpec) -> None:
+    """Raise a RecordingError that says why the model cannot read this recording, if it cannot."""
+    missing = [pair for pair in spec.pairs if not recording.has(pair)]
+    if len(spec.pairs) - len(missing) < spec.min_pairs:
+        raise RecordingError(
+            f"The recording lacks the electrodes for this model, which needs {spec.min_pairs} of "
+            f"its {len(spec.pairs)} pairs: {', '.join(missing)} cannot be made."
+        )
+    needed_hz = min(spec.sfreq, 2 * spec.cutoff_hz)
+    if recording.sfreq < needed_hz:
+        raise RecordingError(
+            f"The recording's sampling rate, {recording.sfreq:g} Hz, is too low for this model, "
+            f"which needs {needed_hz:g} Hz."
+        )
+    longest_s = max((stop_s - start_s for start_s, stop_s in recording.segments), default=0)
+    if longest_s + TOLERANCE_S < spec.window_s:
+        raise RecordingError(
+            f"The recording is too short for this model: its longest stretch is {longest_s:g} s, "
+            f"and one window is {spec.window_s} s."
+        )
