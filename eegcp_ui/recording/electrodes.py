@@ -1,0 +1,97 @@
+"""The electrodes of the 10-20 system and its extensions, and how labels spell them."""
+
+import re
+from typing import Literal
+
+Side = Literal["left", "right", "midline"]
+
+EARS = ("A1", "A2", "M1", "M2")
+COMMON_REFERENCE = "REF"
+
+_ROWS_10_10 = ["N", "Fp", "AF", "F", "FT", "FC", "T", "C", "TP", "CP", "P", "PO", "O", "I"]
+_ROWS_10_5 = [
+    "NFp",
+    "AFp",
+    "AFF",
+    "FFT",
+    "FFC",
+    "FTT",
+    "FCC",
+    "TTP",
+    "CCP",
+    "TPP",
+    "CPP",
+    "PPO",
+    "POO",
+    "OI",
+]
+_COLUMNS = ["z", *(f"{number}{half}" for number in range(1, 11) for half in ("", "h"))]
+_OFF_GRID = ("Sp1", "Sp2", "Pg1", "Pg2", "Cb1", "Cb2", *EARS)
+_NAMES = [*(row + column for row in _ROWS_10_10 + _ROWS_10_5 for column in _COLUMNS), *_OFF_GRID]
+_OLDER_NAMES = {"T7": "T3", "T8": "T4", "P7": "T5", "P8": "T6"}
+_BY_SPELLING = {name.upper(): name for name in _NAMES} | _OLDER_NAMES
+
+_EEG_MARK = re.compile(r"^(EEG|POL\b)|\bEEG$")
+_SEPARATORS = re.compile(r"[\s\-–−_:/.,()\[\]]+")
+_JOINED_TO_EAR = re.compile(r"(.+?[\dZ])([AM][12]|REF)")
+# These name a rule and not a place, so they cancel only within one side, or never.
+_REFERENCE_BY_SIDE = {"A", "M", "AX", "MX", "EAR", "IPSI", "CONTRA"}
+_REFERENCE_BY_ELECTRODE = {"SD", "SRC", "SOURCE", "LAP", "CSD"}
+
+
+def electrode(name: str) -> str | None:
+    """The usual spelling of an electrode ("t7" gives "T3"), or None for anything else."""
+    return _BY_SPELLING.get(name.upper())
+
+
+def split_label(label: str) -> tuple[str, str] | None:
+    """The electrode and the reference that a label names, or None if it is no EEG label.
+
+    The reference is an electrode, COMMON_REFERENCE where none is named, or a word such as "LE".
+    """
+    text = _SEPARATORS.sub(" ", label.upper()).strip()
+    words = _EEG_MARK.sub("", text).split()
+    if len(words) == 1 and (joined := _JOINED_TO_EAR.fullmatch(words[0])):
+        words = list(joined.groups())
+    if len(words) == 2:
+        words = [{"01": "O1", "02": "O2"}.get(word, word) for word in words]
+    if len(words) > 2 and words[-1].isdigit() and words[1] != COMMON_REFERENCE:
+        words.pop()  # MNE numbers labels that repeat: T8-P8-0, T8-P8-1
+    if not words or (first := electrode(words[0])) is None:
+        return None
+    reference = "".join(words[1:]) or COMMON_REFERENCE
+    if reference in _REFERENCE_BY_SIDE:
+        return first, f"{reference} of {side(first)}"
+    if reference in _REFERENCE_BY_ELECTRODE:
+        return first, f"{reference} of {first}"
+    return first, electrode(reference) or reference
+
+
+def side(name: str) -> Side | None:
+    """Where an electrode or a pair lies. A pair that crosses the midline counts as midline."""
+    ends = _electrodes_in(name)
+    if not ends:
+        return None
+    numbers = [_number(end) for end in [ends[0], *(end for end in ends[1:] if end not in EARS)]]
+    odd = {number % 2 for number in numbers if number}
+    if len(odd) != 1:
+        return "midline"
+    return "left" if odd.pop() else "right"
+
+
+def mirror(name: str) -> str:
+    """The same electrode or pair on the other side of the head. Other names stay as they are."""
+    return "-".join(map(_opposite, _electrodes_in(name))) or name
+
+
+def _electrodes_in(name: str) -> list[str]:
+    return [end for end in split_label(name) or () if electrode(end)]
+
+
+def _number(name: str) -> int:
+    return int("0" + "".join(filter(str.isdigit, name)))
+
+
+def _opposite(name: str) -> str:
+    number = _number(name)
+    return name.replace(str(number), str(number + 1 if number % 2 else number - 1))

@@ -1,0 +1,12 @@
+"""The most that a recording may hold. Each is well above what a clinic records."""
+
+MAX_SIGNALS = 1024
+MAX_SFREQ = 50_000
+MAX_DAYS = 31
+MAX_RECORDS = 10_000_000
+MAX_RECORD_BYTES = 256 * 2**20
+MAX_ANNOTATIONS = 200_000
+MAX_GAPS = 100_000
+MAX_READ_SAMPLES = 2**30
+
+MAX_DURATION_S = MAX_DAYS * 86_400

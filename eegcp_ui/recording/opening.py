@@ -1,0 +1,64 @@
+"""From a path to a Recording, or to one sentence on why not."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from os import PathLike
+from pathlib import Path
+
+from eegcp_ui.errors import RecordingError
+from eegcp_ui.recording.annotations import read_annotations
+from eegcp_ui.recording.channels import Channel, read_channels
+from eegcp_ui.recording.derivations import Derivations
+from eegcp_ui.recording.recording import Recording
+from eegcp_ui.recording.records import open_records
+from eegcp_ui.recording.timeline import TIME_DECIMALS, find_runs
+
+
+def open_recording(path: str | PathLike[str], *, require_eeg: bool = True) -> Recording:
+    """Open an EDF, EDF+ or BDF file. Raises RecordingError, naming the cause, if it cannot."""
+    file = open_records(Path(path).absolute())
+    header = file.header
+    if not header.signals:
+        raise RecordingError("The file holds only annotations, as a hypnogram does, and no signal.")
+    channels = read_channels(file)
+    eeg = [channel for channel in channels if channel.kind == "eeg"]
+    if require_eeg and not eeg:
+        raise RecordingError(f"The file has no EEG channels: {_why_no_eeg(channels)}.")
+    onsets, notes = read_annotations(file)
+    first_s = float(onsets[0]) if len(onsets) and abs(onsets[0]) < 1e12 else 0.0
+    return Recording(
+        path=file.path,
+        start=_later(header.start, first_s),
+        sfreq=_usual_sfreq(eeg) if eeg else max(channel.sfreq for channel in channels),
+        simulated=header.simulated,
+        channels=channels,
+        annotations=tuple(
+            replace(note, onset_s=round(note.onset_s - first_s, TIME_DECIMALS)) for note in notes
+        ),
+        _file=file,
+        _runs=find_runs(header, onsets),
+        _derivations=Derivations(channels),
+    )
+
+
+def _why_no_eeg(channels: Sequence[Channel]) -> str:
+    for channel in channels:
+        if channel.ends and channel.fault:
+            return channel.fault
+    labels = ", ".join(repr(channel.label) for channel in channels[:5])
+    return f"none of its labels ({labels}{', …' * (len(channels) > 5)}) names an electrode"
+
+
+def _usual_sfreq(eeg: Sequence[Channel]) -> float:
+    named = [channel for channel in eeg if channel.ends] or eeg
+    counts = Counter(channel.sfreq for channel in named)
+    return max(counts, key=lambda sfreq: (counts[sfreq], sfreq))
+
+
+def _later(start: datetime | None, by_s: float) -> datetime | None:
+    try:
+        return start and start + timedelta(seconds=by_s)
+    except OverflowError:
+        return None
