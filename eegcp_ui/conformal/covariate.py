@@ -33,7 +33,7 @@ class Covariate(Predictor):
         super().__init__(calibration)
         whole = calibration.whole
         self._shifted = None if ratio is None else _Shifted(calibration, ratio)
-        self._estimator = _RatioEstimator(whole.embeddings, whole.weights) if not ratio else None
+        self._estimator = None if ratio else _RatioEstimator(whole.embeddings, whole.weights)
 
     def adapted_to(self, embeddings: ArrayLike) -> Self:
         target = as_embeddings(embeddings, width=self._calibration.whole.embeddings.shape[1])
@@ -84,7 +84,7 @@ class _Shifted:
         ratios = np.asarray(self._ratio(embeddings), dtype=float)
         if ratios.shape != (len(embeddings),) or not (np.isfinite(ratios) & (ratios >= 0)).all():
             raise ValueError("ratio must give one finite, non-negative number for each embedding.")
-        return np.maximum(ratios, np.finfo(float).tiny)
+        return ratios.clip(min=np.finfo(float).tiny)
 
 
 class _RatioEstimator:

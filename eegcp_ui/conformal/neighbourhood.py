@@ -1,7 +1,6 @@
 """A window's nearest calibration windows and their weights, as both forms of NCP use them."""
 
 from collections.abc import Iterator
-from numbers import Real
 
 import numpy as np
 
@@ -21,7 +20,7 @@ class Neighbourhoods:
 
     def __init__(self, part: Part, k: int, decay: float) -> None:
         check_count("k", k)
-        if not isinstance(decay, Real) or not 0 <= decay <= 100:
+        if not 0 <= decay <= 100:
             raise ValueError(f"decay must be a number from 0 to 100, not {decay!r}.")
         self.part = part
         self._k = k

@@ -72,8 +72,14 @@ class Part:
         return slice(None) if self.label is None else slice(self.label, self.label + 1)
 
     def take(self, rows: Ints | Bools) -> "Part":
-        arrays = self.indices, self.scores, self.weights, self.embeddings, self.patients
-        return Part(self.label, *(array[rows] for array in arrays))  # type: ignore[arg-type]
+        return Part(
+            self.label,
+            self.indices[rows],
+            self.scores[rows],
+            self.weights[rows],
+            self.embeddings[rows],
+            self.patients[rows],
+        )
 
     def group(self, embedding: Floats, weights: Floats, own: float, alpha: float) -> Group:
         """These windows as the evidence for their weighted 1 − α quantile."""

@@ -15,7 +15,7 @@ def whole(weights: Floats) -> Floats:
     α = 0.1, and equal shares tie with each other.
     """
     largest = weights.max(axis=-1, keepdims=True, initial=np.finfo(float).tiny)
-    return np.ceil(weights / largest * 2**30)
+    return np.asarray(np.ceil(weights / largest * 2**30))
 
 
 def typical_weight(weights: Floats) -> float:

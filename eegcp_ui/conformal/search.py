@@ -87,4 +87,6 @@ def _smallest(values: Floats, k: int) -> Ints:
     if np.count_nonzero(keep) > rows * k:
         below, tied = shortlist < kth, shortlist == kth
         keep = below | tied & (tied.cumsum(axis=1) <= k - below.sum(axis=1, keepdims=True))
-    return candidates[keep[filled]].reshape(rows, k) - np.arange(rows)[:, None] * columns
+    return np.asarray(
+        candidates[keep[filled]].reshape(rows, k) - np.arange(rows)[:, None] * columns
+    )
