@@ -8,26 +8,13 @@ Side = Literal["left", "right", "midline"]
 EARS = ("A1", "A2", "M1", "M2")
 COMMON_REFERENCE = "REF"
 
-_ROWS_10_10 = ["N", "Fp", "AF", "F", "FT", "FC", "T", "C", "TP", "CP", "P", "PO", "O", "I"]
-_ROWS_10_5 = [
-    "NFp",
-    "AFp",
-    "AFF",
-    "FFT",
-    "FFC",
-    "FTT",
-    "FCC",
-    "TTP",
-    "CCP",
-    "TPP",
-    "CPP",
-    "PPO",
-    "POO",
-    "OI",
-]
+_ROWS = (
+    *("N", "Fp", "AF", "F", "FT", "FC", "T", "C", "TP", "CP", "P", "PO", "O", "I"),  # 10-10
+    *("AFp", "AFF", "FFT", "FFC", "FTT", "FCC", "TTP", "CCP", "TPP", "CPP", "PPO", "POO", "OI"),
+)
 _COLUMNS = ["z", *(f"{number}{half}" for number in range(1, 11) for half in ("", "h"))]
 _OFF_GRID = ("Sp1", "Sp2", "Pg1", "Pg2", "Cb1", "Cb2", *EARS)
-_NAMES = [*(row + column for row in _ROWS_10_10 + _ROWS_10_5 for column in _COLUMNS), *_OFF_GRID]
+_NAMES = [*(row + column for row in _ROWS for column in _COLUMNS), *_OFF_GRID]
 _OLDER_NAMES = {"T7": "T3", "T8": "T4", "P7": "T5", "P8": "T6"}
 _BY_SPELLING = {name.upper(): name for name in _NAMES} | _OLDER_NAMES
 

@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from datetime import datetime, timedelta
 from os import PathLike
 from pathlib import Path
 
 from eegcp_ui.errors import RecordingError
-from eegcp_ui.recording.annotations import read_annotations
+from eegcp_ui.recording.annotations import read_annotations, read_onsets, read_start
 from eegcp_ui.recording.channels import Channel, read_channels
 from eegcp_ui.recording.derivations import Derivations
 from eegcp_ui.recording.recording import Recording
 from eegcp_ui.recording.records import open_records
-from eegcp_ui.recording.timeline import TIME_DECIMALS, find_runs
+from eegcp_ui.recording.timeline import find_runs
+
+_READ_AT_ONCE_BYTES = 2**27
 
 
 def open_recording(path: str | PathLike[str], *, require_eeg: bool = True) -> Recording:
@@ -26,20 +26,16 @@ def open_recording(path: str | PathLike[str], *, require_eeg: bool = True) -> Re
     eeg = [channel for channel in channels if channel.kind == "eeg"]
     if require_eeg and not eeg:
         raise RecordingError(f"The file has no EEG channels: {_why_no_eeg(channels)}.")
-    onsets, notes = read_annotations(file)
-    first_s = float(onsets[0]) if len(onsets) and abs(onsets[0]) < 1e12 else 0.0
     return Recording(
         path=file.path,
-        start=_later(header.start, first_s),
+        start=read_start(file),
         sfreq=_usual_sfreq(eeg) if eeg else max(channel.sfreq for channel in channels),
         simulated=header.simulated,
         channels=channels,
-        annotations=tuple(
-            replace(note, onset_s=round(note.onset_s - first_s, TIME_DECIMALS)) for note in notes
-        ),
         _file=file,
-        _runs=find_runs(header, onsets),
+        _runs=find_runs(header, read_onsets(file)),
         _derivations=Derivations(channels),
+        _annotations=read_annotations(file) if file.stamp[0] <= _READ_AT_ONCE_BYTES else None,
     )
 
 
@@ -55,10 +51,3 @@ def _usual_sfreq(eeg: Sequence[Channel]) -> float:
     named = [channel for channel in eeg if channel.ends] or eeg
     counts = Counter(channel.sfreq for channel in named)
     return max(counts, key=lambda sfreq: (counts[sfreq], sfreq))
-
-
-def _later(start: datetime | None, by_s: float) -> datetime | None:
-    try:
-        return start and start + timedelta(seconds=by_s)
-    except OverflowError:
-        return None

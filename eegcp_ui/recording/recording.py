@@ -14,7 +14,7 @@ import numpy as np
 
 from eegcp_ui.errors import RecordingError
 from eegcp_ui.recording import limits
-from eegcp_ui.recording.annotations import Annotation
+from eegcp_ui.recording.annotations import Annotation, read_annotations
 from eegcp_ui.recording.channels import Channel
 from eegcp_ui.recording.derivations import Derivations
 from eegcp_ui.recording.records import RecordFile
@@ -39,10 +39,15 @@ class Recording:
     sfreq: float  # of the EEG
     simulated: bool
     channels: tuple[Channel, ...] = field(repr=False)
-    annotations: tuple[Annotation, ...] = field(repr=False)
     _file: RecordFile = field(repr=False)
     _runs: tuple[Run, ...] = field(repr=False)
     _derivations: Derivations = field(repr=False)
+    _annotations: tuple[Annotation, ...] | None = field(repr=False)
+
+    @cached_property
+    def annotations(self) -> tuple[Annotation, ...]:
+        """They are spread over the whole file, so a large one's are read on first use."""
+        return read_annotations(self._file) if self._annotations is None else self._annotations
 
     @property
     def duration_s(self) -> float:

@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ Bytes = NDArray[np.uint8]
 
 _BLOCK_BYTES = 2**19  # stays in the processor's cache while it is converted
 _MAPPED_BYTES = 2**24
+_PROBED_BYTES = 120
 _CHANGED = "The file was changed or replaced after it was opened: open it again."
 
 
@@ -35,20 +36,28 @@ class RecordFile:
             file.seek(self.header.data_offset + first * size)
             for at in range(first, stop, step):
                 block = np.empty((min(step, stop - at), size), np.uint8)
-                if file.readinto(block.data) != block.size:  # type: ignore[attr-defined]
+                if file.readinto(block.data) != block.size:
                     raise RecordingError(_CHANGED)
                 yield block
 
-    def column(self, signal: StoredSignal) -> Iterator[Bytes]:
-        """One signal's bytes from every record, without copying the others'."""
-        header, size = self.header, self.header.record_bytes
+    def column(self, signal: StoredSignal, first: int, stop: int) -> Iterator[Bytes]:
+        """One signal's bytes from records first to stop, without copying the others'."""
+        size = self.header.record_bytes
         step = max(1, _MAPPED_BYTES // size)
         with self._unchanged() as file:
-            for at in range(0, header.n_records, step):
-                shape = (min(step, header.n_records - at), size)
-                offset = header.data_offset + at * size
-                mapped = np.memmap(file, np.uint8, "r", offset, shape)
-                yield np.array(self.bytes_of(signal, mapped))
+            for at in range(first, stop, step):
+                offset, shape = self.header.data_offset + at * size, (min(step, stop - at), size)
+                yield np.array(self.bytes_of(signal, np.memmap(file, np.uint8, "r", offset, shape)))
+
+    def probe(self, signal: StoredSignal, records: Sequence[int]) -> Bytes:
+        """One signal's bytes from a few scattered records, without touching the disk between."""
+        header, width = self.header, signal.n_samples * self.header.bytes_per_sample
+        found = np.zeros((len(records), min(width, _PROBED_BYTES)), np.uint8)
+        with self._unchanged() as file:
+            for row, record in zip(found, records, strict=True):
+                file.seek(header.data_offset + record * header.record_bytes + signal.first_byte)
+                file.readinto(row.data)
+        return found
 
     def bytes_of(self, signal: StoredSignal, block: Bytes) -> Bytes:
         width = signal.n_samples * self.header.bytes_per_sample
@@ -64,7 +73,7 @@ class RecordFile:
         return high << 16 | low
 
     @contextmanager
-    def _unchanged(self) -> Iterator[BinaryIO]:
+    def _unchanged(self) -> Iterator[BufferedReader]:
         with _opened(self.path) as file:
             if _stamp(file) != self.stamp:
                 raise RecordingError(_CHANGED)
@@ -79,13 +88,13 @@ def open_records(path: Path) -> RecordFile:
         return RecordFile(path, read_header(file, file_bytes=stamp[0]), stamp)
 
 
-def _stamp(file: BinaryIO) -> tuple[int, int, int]:
+def _stamp(file: BufferedReader) -> tuple[int, int, int]:
     status = os.fstat(file.fileno())
     return status.st_size, status.st_mtime_ns, status.st_ino
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
+def _opened(path: Path) -> Iterator[BufferedReader]:
     try:
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):

@@ -61,7 +61,7 @@ def _delays(header: Header, onsets: NDArray[np.float64]) -> NDArray[np.float64] 
     """
     if not len(onsets):
         fault = "it has no annotation signal to say where its gaps are"
-    elif not (np.abs(onsets) < 1e12).all():
+    elif np.isnan(onsets).any():
         fault = "some of its data records do not say when they begin"
     else:
         delays = onsets - onsets[0] - np.arange(len(onsets)) * header.record_s

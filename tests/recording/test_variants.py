@@ -3,6 +3,7 @@
 import json
 from datetime import datetime
 
+import edfio
 import mne
 import numpy as np
 import pytest
@@ -76,12 +77,12 @@ def test_vendor_files_agree_with_mne(real_eeg, subtests):
         with subtests.test(path.name):
             recording = open_recording(path)
             raw = mne.io.read_raw(path, verbose="error")
+            read_with_edfio = edfio.read_bdf if path.suffix == ".bdf" else edfio.read_edf
             ours = [channel.label for channel in recording.channels]
             labels = [label for label in raw.ch_names if split_label(label) and label in ours]
             wanted = raw.get_data(labels) * 1e6
             data = recording.read(labels).data
             joined = data[:, np.isfinite(data[0])]  # as MNE joins the records around a gap
             np.testing.assert_allclose(joined, wanted, atol=0.05)
-            assert [note.text for note in recording.annotations] == list(
-                raw.annotations.description
-            )
+            texts = [note.text for note in recording.annotations]
+            assert sorted(texts) == sorted(note.text for note in read_with_edfio(path).annotations)

@@ -1,0 +1,116 @@
+"""Tables of start, end and label: a plain spreadsheet, a BIDS events file or a TUSZ .csv_bi."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from eegcp_ui.errors import LabelError
+from eegcp_ui.recording.labels.label import Label
+from eegcp_ui.recording.labels.table import Table, TableRow, read_table
+from eegcp_ui.recording.labels.times import UNITS, Reading, length_s, moment_s, readings, recurs
+from eegcp_ui.recording.recording import Recording
+
+_QUALIFIERS = rf"(_?(time|in|clock|elapsed|date|hh|mm|ss|{'|'.join(UNITS)}))*"
+_START = rf"(event_|seizure_)?(start|onset|begin|from){_QUALIFIERS}"
+_END = rf"(event_|seizure_)?(end|stop|offset|to){_QUALIFIERS}"
+_DURATION = rf"(event_|seizure_)?(duration|length){_QUALIFIERS}"
+# In order of preference, since a table may have a label and a description too.
+_NAMES = (
+    *("labels?", "event_?type", "class", "stage", "trial_type"),
+    *("event", "type", "annotation", "description", "name"),
+)
+_FILE = "file|file_?name|recording"
+
+
+@dataclass(frozen=True)
+class _Columns:
+    start: str
+    extent: str  # the end, or else the duration
+    name: str
+
+
+def read_spreadsheet(path: Path, recording: Recording | None) -> list[Label]:
+    """Where the times can be read in several ways, just one must fit the recording."""
+    required = {
+        "start": _START,
+        "end or duration": f"{_END}|{_DURATION}",
+        "label": "|".join(_NAMES),
+    }
+    table = read_table(path, required)
+    columns = _Columns(_find(table, _START), _find(table, _END, _DURATION), _find(table, *_NAMES))
+    rows = _rows_about(recording, table, path)
+    timed = [columns.start, columns.extent]
+    cells = [row.cells[column] for row in rows for column in timed]
+    results: list[list[Label]] = []
+    failures: list[tuple[int, str]] = []
+    for reading in readings(cells, timed, table.separator):
+        labels = []
+        try:
+            for row in rows:
+                labels.append(_label(row, columns, reading, recording))
+            results.append(labels)
+        except LabelError as error:
+            failures.append((rows[len(labels)].line, str(error)))
+    if not results:
+        line, cause = max(failures, key=lambda failure: failure[0])
+        raise LabelError(f"{path.name}, line {line}: {cause}.")
+    for row, *options in zip(rows, *results, strict=True):
+        if len(set(options)) > 1:
+            spans = " or ".join(f"{it.start_s:g}–{it.stop_s:g} s" for it in sorted(set(options)))
+            raise LabelError(
+                f"{path.name}, line {row.line}: the times could mean {spans}; write plain seconds, "
+                "or head the column “start (clock)” or “start (elapsed, hh:mm:ss)”."
+            )
+    return results[0]
+
+
+def _find(table: Table, *patterns: str) -> str:
+    matches = (it for pattern in patterns for it in table.columns if re.fullmatch(pattern, it))
+    return next(matches, "")
+
+
+def _rows_about(recording: Recording | None, table: Table, path: Path) -> list[TableRow]:
+    """One table may label many recordings, with a column that says which."""
+    column = _find(table, _FILE)
+    if not column or not table.rows:
+        return list(table.rows)
+    names = [PureWindowsPath(row.cells[column]).name.casefold() for row in table.rows]
+    if recording is None:
+        if len(set(names)) > 1:
+            raise LabelError(f"{path.name} labels several recordings, so one must be named.")
+        return list(table.rows)
+    own = (recording.path.name.casefold(), recording.path.stem.casefold())
+    rows = [row for row, name in zip(table.rows, names, strict=True) if name in own]
+    if not rows:
+        raise LabelError(f"{path.name} has no row whose {column} is {recording.path.name}.")
+    return rows
+
+
+def _label(
+    row: TableRow, columns: _Columns, reading: Reading, recording: Recording | None
+) -> Label:
+    start, extent = row.cells[columns.start], row.cells[columns.extent]
+    try:
+        start_s = moment_s(start, columns.start, reading, recording)
+        if re.fullmatch(_END, columns.extent):
+            stop_s = moment_s(extent, columns.extent, reading, recording)
+        elif extent.lower() == "n/a":
+            stop_s = start_s
+        else:
+            stop_s = round(start_s + length_s(extent, columns.extent, reading), 7)
+    except ValueError:
+        raise LabelError(
+            f"{start[:40]!r} and {extent[:40]!r} are not both times within the recording, "
+            "such as 65.5 or 00:01:05"
+        ) from None
+    if stop_s < start_s:
+        raise LabelError(f"the label from {start!r} ends before it starts")
+    if recording and (start_s > recording.duration_s or stop_s < 0):
+        raise LabelError(
+            f"{start!r} is outside the recording, which lasts {recording.duration_s:g} s"
+        )
+    if recurs(start, start_s, reading, recording):
+        raise LabelError(f"{start!r} comes more than once in the recording, so it needs a date")
+    if not row.cells[columns.name]:
+        raise LabelError(f"the {columns.name} is empty")
+    return Label(start_s, stop_s, row.cells[columns.name])
