@@ -5,12 +5,12 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from eegcp_ui.corpora.splits import Split
+from eegcp_ui.model.architectures import Architecture
 from eegcp_ui.model.spec import InputSpec
 
 FORMAT_VERSION = 1
 ALPHAS = tuple(percent / 100 for percent in range(1, 51))
 
-Architecture = Literal["shared", "plain"]
 Score = Literal["lac", "aps"]
 
 
@@ -54,9 +54,10 @@ class Card(_Frozen):
     classes: tuple[str, ...] = Field(min_length=2)
     background: str | None = None  # the class that needs no reading
     simulated: bool = False
-    architecture: Architecture  # "shared": one encoder for all pairs; "plain": the paper's
+    architecture: Architecture
     input: InputSpec
     conformal: Conformal
     splits: Split
     figures: Figures
     credits: tuple[str, ...] = ()
+    checksums: dict[str, str] = {}  # SHA-256 of the weights and the bank

@@ -59,6 +59,16 @@ def join_windows(parts: Sequence[Windows]) -> Windows:
 
 
 @dataclass(frozen=True)
+class Task:
+    """What is asked of a folder. What is left empty is found from the folder itself."""
+
+    classes: tuple[str, ...] = ()
+    background: str | None = None  # the class of EEG that has no label
+    pairs: tuple[str, ...] = ()
+    window_s: int | None = None
+
+
+@dataclass(frozen=True)
 class Corpus:
     classes: tuple[str, ...]
     windows: Windows
@@ -68,6 +78,13 @@ class Corpus:
     background: str | None = None  # the class that needs no reading
     simulated: bool = False
     credits: tuple[str, ...] = ()
+    decimation_hz: tuple[int, int] | None = None  # the rates from and to, if with no filter
+    placed: tuple[tuple[str, str], ...] = ()  # each patient whom a manifest puts in a split
+    ignored_labels: tuple[str, ...] = ()
+
+    @property
+    def background_label(self) -> int | None:
+        return None if self.background is None else self.classes.index(self.background)
 
     def with_classes(self, classes: Sequence[str]) -> Self:
         """Number the labels by another list of classes."""
@@ -90,13 +107,25 @@ def join_corpora(parts: Sequence[Corpus]) -> Corpus:
             if owners.setdefault(name, part) is not part:
                 raise LabelError(f'Two of the corpora are named "{name}": rename one folder.')
     classes = tuple({c.casefold(): c for part in parts for c in part.classes}.values())
+    windows = join_windows([part.with_classes(classes).windows for part in parts])
+    # "P01" and "p01" are one person.
+    spellings: dict[str, str] = {}
+    people = [spellings.setdefault(name.casefold(), name) for name in windows.patients.tolist()]
+    background = next((part.background.casefold() for part in parts if part.background), None)
     return Corpus(
         classes=classes,
-        windows=join_windows([part.with_classes(classes).windows for part in parts]),
+        windows=replace(windows, patients=np.array(people, np.str_)),
         open=lambda corpus, source: owners[corpus].open(corpus, source),
         pairs=tuple(dict.fromkeys(pair for part in parts for pair in part.pairs)),
         window_s=parts[0].window_s,
-        background=next((part.background for part in parts if part.background), None),
+        background=next((name for name in classes if name.casefold() == background), None),
         simulated=any(part.simulated for part in parts),
         credits=tuple(dict.fromkeys(credit for part in parts for credit in part.credits)),
+        decimation_hz=next((part.decimation_hz for part in parts if part.decimation_hz), None),
+        placed=tuple(
+            (spellings.get(person.casefold(), person), split)
+            for part in parts
+            for person, split in part.placed
+        ),
+        ignored_labels=tuple(sorted({name for part in parts for name in part.ignored_labels})),
     )

@@ -3,12 +3,12 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import ceil
 
 import numpy as np
 
-from eegcp_ui.corpora.corpus import Windows
+from eegcp_ui.corpora.corpus import Corpus, Windows
 from eegcp_ui.errors import BundleError
 
 # The docs offer these people's clips as first looks, so no shipped model may have seen them.
@@ -71,6 +71,30 @@ def split_people(windows: Windows, seed: int = 0, test: Collection[str] = ()) ->
     return Split(training, validation, calibration, tuple(sorted(test)))
 
 
+def split_for_training(corpus: Corpus, seed: int) -> Split:
+    """People go where their manifest puts them, and the rest are divided."""
+    rest = _unplaced(corpus)
+    return _with_placed(corpus, split_people(rest, seed) if len(rest) else Split((), (), ()))
+
+
+def split_for_calibration(corpus: Corpus, trained_on: tuple[str, ...]) -> Split:
+    """Everyone calibrates, unless their manifest puts them elsewhere."""
+    rest = tuple(np.unique(_unplaced(corpus).patients).tolist())
+    return replace(_with_placed(corpus, Split(trained_on, (), rest)), training=trained_on)
+
+
+def _unplaced(corpus: Corpus) -> Windows:
+    placed = [person for person, _ in corpus.placed]
+    return corpus.windows.take(~np.isin(corpus.windows.patients, placed))
+
+
+def _with_placed(corpus: Corpus, split: Split) -> Split:
+    parts = {part: set(people) for part, people in asdict(split).items()}
+    for person, part in corpus.placed:
+        parts[part].add(person)
+    return Split(**{part: tuple(sorted(people)) for part, people in parts.items()})
+
+
 def _by_corpus(windows: Windows) -> list[list[str]]:
     """A person who is in several corpora counts in the first, by name."""
     homes: dict[str, str] = {}
@@ -83,7 +107,7 @@ def _by_corpus(windows: Windows) -> list[list[str]]:
 
 
 def _shuffled(windows: Windows, seed: int) -> list[str]:
-    """People in random order, but those with the same rarest class and corpus next to each other."""
+    """People in random order, but grouped by their rarest class and then by corpus."""
     pairs = set(zip(windows.patients.tolist(), windows.labels.tolist(), strict=True))
     people_with = np.bincount([label for _, label in pairs])
     rarest: dict[str, tuple[int, int]] = {}

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from math import ceil, floor
 
 from eegcp_ui.errors import RecordingError
+from eegcp_ui.recording.quality import FAULTS
 from eegcp_ui.recording.resample import SignalSource
 
-# Why a pair is left out of one window; index 0 is none.
-FAULTS = ("", "missing", "flat", "saturated", "disconnected", "mains", "noise")
+__all__ = ["FAULTS", "STATUSES", "TOLERANCE_S", "InputSpec", "check_suits", "window_count"]
+
 # Why a window gets no set: a gap, or the commonest fault where too few pairs are left.
 STATUSES = ("ok", "gap", *FAULTS[2:])
 # Times in a file are decimal fractions, which floats miss by far less than this.

@@ -80,7 +80,8 @@ def read_seconds(
     positions = (start_s - signals.start_s + np.arange(count)) * sfreq
     firsts, phases = np.divmod(np.round(positions * _PHASES).astype(np.int64), _PHASES)
     length = round(sfreq) + 2 * margin
-    data = signals.data
+    # A segment that ends half-way between two samples can be rounded into its gap.
+    data = signals.data[:, :-1] if np.isnan(signals.data[0, -1]) else signals.data
     before = max(0, margin - firsts[0])
     after = max(0, firsts[-1] - margin + length - data.shape[1])
     if before or after:

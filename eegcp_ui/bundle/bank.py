@@ -1,0 +1,60 @@
+"""The calibration bank: windows that the network never trained on, and what it made of them."""
+
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import save
+
+from eegcp_ui.bundle.card import Conformal
+from eegcp_ui.conformal import Predictor, calibrate
+from eegcp_ui.corpora.corpus import Windows
+from eegcp_ui.recording.resample import Floats
+
+
+@dataclass(frozen=True)
+class Bank(Windows):
+    probs: Floats
+    embeddings: Floats
+    weights: NDArray[np.float64]
+
+    @property
+    def scores(self) -> Floats:
+        """One minus the probability of each window's own class."""
+        return 1 - self.probs[np.arange(len(self)), self.labels]
+
+    def predictor(self, method: str, conformal: Conformal) -> Predictor:
+        return calibrate(
+            method,
+            self.probs,
+            self.labels,
+            self.embeddings,
+            self.patients,
+            weights=self.weights,
+            score=conformal.score,
+            by_class=conformal.by_class,
+            **conformal.options.get(method, {}),
+        )
+
+
+def bank_bytes(bank: Bank) -> bytes:
+    """Safetensors holds no text, so a column of names is stored as numbers into a list."""
+    columns: dict[str, NDArray[Any]] = {f.name: getattr(bank, f.name) for f in fields(bank)}
+    names = {}
+    for column, values in columns.items():
+        if values.dtype.kind == "U":
+            distinct, columns[column] = np.unique(values, return_inverse=True)
+            names[column] = distinct.tolist()
+    return save(columns, {"names": json.dumps(names)})
+
+
+def read_bank(path: Path) -> Bank:
+    with safe_open(path, "numpy") as file:
+        columns = {field.name: file.get_tensor(field.name) for field in fields(Bank)}
+        for column, names in json.loads(file.metadata()["names"]).items():
+            columns[column] = np.array(names)[columns[column]]
+    return Bank(**columns)

@@ -1,0 +1,145 @@
+"""A bundle in its folder: opening it, checking it and writing it."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError
+from safetensors.numpy import save, save_file
+
+from eegcp_ui.bundle.bank import Bank, bank_bytes, read_bank
+from eegcp_ui.bundle.card import FORMAT_VERSION, Card, Score
+from eegcp_ui.bundle.lookups import WAVEFORMS_FILE, find_waveform
+from eegcp_ui.conformal import Predictor
+from eegcp_ui.errors import BundleError
+from eegcp_ui.folders import ASSETS, replacing
+from eegcp_ui.model.architectures import new_network
+from eegcp_ui.recording.resample import Floats
+
+if TYPE_CHECKING:
+    from eegcp_ui.model.network import Network
+
+SHIPPED = ASSETS / "bundles"
+CARD_FILE = "card.json"
+WEIGHTS_FILE = "weights.safetensors"
+BANK_FILE = "bank.safetensors"
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    folder: Path
+    key: str  # a hash of the card, which holds those of the weights and the bank
+    card: Card
+    bank: Bank
+    _weights: bytes
+
+    @cached_property
+    def network(self) -> "Network":
+        from safetensors.torch import load
+
+        network = new_network(self.card.architecture, self.card.input, len(self.card.classes))
+        try:
+            network.load_state_dict(load(self._weights))
+        except RuntimeError as error:
+            raise _damaged(self.folder, "its weights do not fit its card") from error
+        return network.eval()
+
+    def predictor(
+        self,
+        method: str,
+        *,
+        score: Score | None = None,
+        by_class: bool | None = None,
+        without_patients: Collection[str] = (),
+    ) -> tuple[Predictor, NDArray[np.int64]]:
+        """A calibrated method, and the bank's row for each of its indices. None is the card's."""
+        rows = np.flatnonzero(~np.isin(self.bank.patients, list(without_patients)))
+        if not len(rows):
+            raise BundleError("The bank holds no other patient than this recording's own.")
+        asked = {"score": score, "by_class": by_class}
+        chosen = {name: value for name, value in asked.items() if value is not None}
+        conformal = self.card.conformal.model_copy(update=chosen)
+        return self.bank.take(rows).predictor(method, conformal), rows
+
+    def waveforms(self, rows: Iterable[int]) -> list[Floats | None]:
+        """Each bank window as the model got it, or None where it cannot be had."""
+        return [find_waveform(self, int(row)) for row in rows]
+
+
+def shipped_bundles() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{CARD_FILE}"))
+
+
+def load_bundle(name_or_path: str | Path) -> Bundle:
+    """A shipped bundle's name means that bundle, even where a folder has the same."""
+    folder = Path(name_or_path).expanduser()
+    if name_or_path in shipped_bundles():
+        folder = SHIPPED / name_or_path
+    if not (folder / CARD_FILE).is_file():
+        raise BundleError(
+            f'There is no model "{name_or_path}": give a folder with a {CARD_FILE}, '
+            f"or one of {', '.join(shipped_bundles())}."
+        )
+    text = (folder / CARD_FILE).read_bytes()
+    card = _read_card(folder, text)
+    contents = {}
+    for name in (WEIGHTS_FILE, BANK_FILE):
+        if not (folder / name).is_file():
+            raise _damaged(folder, f"{name} is missing")
+        contents[name] = (folder / name).read_bytes()
+        if _hash(contents[name]) != card.checksums.get(name):
+            raise _damaged(folder, f"{name} is not the file that its card was written for")
+    bank = read_bank(folder / BANK_FILE)
+    if bank.probs.shape[1] != len(card.classes):
+        raise _damaged(folder, "its card and its bank have different numbers of classes")
+    return Bundle(folder.resolve(), _hash(text), card, bank, contents[WEIGHTS_FILE])
+
+
+def check_free(folder: Path) -> None:
+    """Refuse to write over anything: marks and results may rest on the bundle that is there."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BundleError(f"{folder} is not an empty folder: name a new one, or remove it first.")
+
+
+def save_bundle(
+    folder: Path, card: Card, network: "Network", bank: Bank, waveforms: Floats | None
+) -> Bundle:
+    check_free(folder)
+    weights = {name: value.contiguous().numpy() for name, value in network.state_dict().items()}
+    contents = {WEIGHTS_FILE: save(weights), BANK_FILE: bank_bytes(bank)}
+    card = card.model_copy(update={"checksums": {n: _hash(c) for n, c in contents.items()}})
+    contents[CARD_FILE] = card.model_dump_json(indent=1).encode() + b"\n"
+    with replacing(folder.resolve()) as draft:
+        draft.mkdir()
+        for name, content in contents.items():
+            (draft / name).write_bytes(content)
+        if waveforms is not None:
+            save_file({"waveforms": waveforms}, draft / WAVEFORMS_FILE)
+    return load_bundle(folder)
+
+
+def _read_card(folder: Path, text: bytes) -> Card:
+    try:
+        values = json.loads(text)
+        if isinstance(values, dict) and values.get("format_version", 0) > FORMAT_VERSION:
+            raise BundleError(f"The bundle in {folder} needs a later release of eegcp.")
+        return Card.model_validate(values)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"])) or "the card"
+        raise _damaged(folder, f"{place} in {CARD_FILE} is missing or wrong") from error
+    except (ValueError, TypeError) as error:
+        raise _damaged(folder, f"{CARD_FILE} cannot be read") from error
+
+
+def _damaged(folder: Path, cause: str) -> BundleError:
+    return BundleError(f"The bundle in {folder} is damaged: {cause}.")
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,37 @@
+"""Runs a network over a recording's windows."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eegcp_ui.model.inputs import GAP, read_stretches
+from eegcp_ui.model.spec import InputSpec
+from eegcp_ui.recording.resample import Floats, SignalSource
+
+if TYPE_CHECKING:
+    from eegcp_ui.model.network import Network
+
+
+@dataclass(frozen=True)
+class Inference:
+    status: NDArray[np.uint8]  # (windows,), indices into STATUSES
+    faults: NDArray[np.uint8]  # (windows, pairs), indices into FAULTS
+    probs: Floats  # (windows, classes), NaN where the status is not "ok"
+    embeddings: Floats  # (windows, dimensions), likewise
+
+
+def infer(
+    network: "Network", spec: InputSpec, recording: SignalSource, first: int, count: int
+) -> Inference:
+    """Windows `first` to `first + count`. The numbers do not depend on how a caller divides them."""
+    status = np.full(count, GAP, np.uint8)
+    faults = np.zeros((count, len(spec.pairs)), np.uint8)
+    probs = np.full((count, network.head.out_features), np.nan, np.float32)
+    embeddings = np.full((count, network.head.in_features), np.nan, np.float32)
+    for stretch in read_stretches(recording, spec, first * spec.step_s, count, spec.step_s):
+        status[stretch.rows], faults[stretch.rows] = stretch.status, stretch.faults
+        probs[stretch.rows], embeddings[stretch.rows] = network.predict_stretch(stretch)
+    probs[status != 0] = embeddings[status != 0] = np.nan
+    return Inference(status, faults, probs, embeddings)
