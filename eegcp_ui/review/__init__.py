@@ -1,0 +1,1 @@
+"""One recording under review: its sets, their evidence, its episodes and its exports."""

@@ -1,0 +1,75 @@
+"""Runs long work in the background, a chunk at a time, nearest to the reader first."""
+
+import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Generic, Protocol, TypeVar
+
+from eegcp_ui.errors import EegcpError
+from eegcp_ui.review.store import trim_cache
+
+CHUNK_S = 900
+
+# One thread serves every reader's jobs in turn, so none of them starves paging or another job.
+_WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="analysis")
+_log = logging.getLogger(__name__)
+
+
+class Work(Protocol):
+    """Something computed in chunks. Chunk `i` is about the `CHUNK_S` seconds from `i * CHUNK_S`."""
+
+    n_chunks: int
+
+    def pending(self) -> list[int]: ...
+
+    def compute(self, chunk: int) -> None: ...
+
+
+W = TypeVar("W", bound=Work)
+
+
+class Job(Generic[W]):
+    def __init__(self, work: W, focus_s: float = 0) -> None:
+        self.work = work
+        self.focus_s = focus_s
+        self.cancelled = False
+        self.error: str | None = None
+        self._queued = False
+        self._lock = threading.Lock()
+        self.resume()
+
+    @property
+    def share_done(self) -> float:
+        return 1 - len(self.work.pending()) / self.work.n_chunks
+
+    @property
+    def running(self) -> bool:
+        return self._queued
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def resume(self) -> None:
+        with self._lock:
+            self.cancelled, self.error = False, None
+            if not self._queued:
+                self._queued = True
+                _WORKER.submit(self._step)
+
+    def _step(self) -> None:
+        with self._lock:
+            pending = self.work.pending()
+            self._queued = bool(pending) and not self.cancelled and not self.error
+            if not self._queued:
+                _WORKER.submit(trim_cache)
+                return
+        try:
+            self.work.compute(min(pending, key=lambda i: abs((i + 0.5) * CHUNK_S - self.focus_s)))
+        except EegcpError as error:
+            self.error = str(error)
+        except Exception:
+            _log.exception("The analysis failed.")
+            self.error = "The analysis failed; the terminal that runs eegcp has the details."
+        with suppress(RuntimeError):  # the server is stopping
+            _WORKER.submit(self._step)

@@ -1,0 +1,33 @@
+"""Says in words what α aims for, what was measured, and what to know of a recording's sets."""
+
+from eegcp_ui.bundle.card import Card
+from eegcp_ui.review.analysis import Analysis
+from eegcp_ui.review.calibration import Rule
+
+
+def aim(alpha: float) -> str:
+    percent = round(alpha * 100)
+    share = f"1 window in {100 // percent}" if 100 % percent == 0 else f"{percent} windows in 100"
+    return f"Sets aim to miss the true label in {share}, on average over patients"
+
+
+def measured(card: Card, rule: Rule, alpha: float) -> str:
+    """The card's coverage of each class, if it was measured for this very rule."""
+    rows = [c for c in card.figures.coverage if (c.method, c.alpha) == (rule.method, alpha)]
+    if not rows or (rule.score, rule.by_class) != (card.conformal.score, card.conformal.by_class):
+        return f"The card has no measured coverage for {rule.title} with these settings"
+    classes = (f"{c.class_name} {c.mean:.0%} ({100 * c.low:.0f}–{100 * c.high:.0f})" for c in rows)
+    who = "simulated patients" if card.simulated else "patients"
+    return f"{rule.title} covered (range over {who}): {', '.join(classes)}"
+
+
+def summary(analysis: Analysis) -> str:
+    ok = analysis.status == 0
+    parts = []
+    if ok.any():
+        parts.append(f"{analysis.unfamiliar[ok].mean():.0%} of windows unfamiliar")
+    if not ok.all():
+        parts.append(f"{max(0.01, 1 - ok.mean()):.0%} with no set")
+    if analysis.card.simulated:
+        parts.append("model trained on simulated EEG")
+    return " · ".join(parts)
