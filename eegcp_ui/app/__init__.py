@@ -1,0 +1,1 @@
+"""The dashboard: Streamlit pages, the components that draw, and the routes that feed them."""

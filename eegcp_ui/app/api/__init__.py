@@ -1,0 +1,1 @@
+"""What the viewer asks of Python. An endpoint takes a desk and a query; `routes` lists them."""

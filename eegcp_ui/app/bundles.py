@@ -1,0 +1,31 @@
+"""The bundles that the dashboard offers: the shipped ones, and those named when it was started."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from eegcp_ui.app.access import GRANT
+from eegcp_ui.bundle import Bundle, load_bundle, shipped_bundles
+from eegcp_ui.errors import BundleError
+
+
+def offered() -> dict[str, str | Path]:
+    """Each bundle's name on the page, and what loads it."""
+    bundles: dict[str, str | Path] = {name: name for name in shipped_bundles()}
+    for folder in GRANT.bundles:
+        name = folder.name
+        while name in bundles:
+            name += " (yours)"
+        bundles[name] = folder
+    return bundles
+
+
+def first_choice() -> str | None:
+    """The bundle that the command line asked for, if it asked."""
+    return next((name for name, source in offered().items() if source == GRANT.model), None)
+
+
+@lru_cache(maxsize=8)
+def bundle_for(name: str) -> Bundle:
+    if name not in offered():
+        raise BundleError(f"There is no model named {name!r}.")
+    return load_bundle(offered()[name])

@@ -1,0 +1,93 @@
+"""One reader's open recording, with its view and its background work.
+
+A desk outlives Streamlit's session, which ends at a reload. Its token is in the page's address,
+and is the only way to it.
+"""
+
+import secrets
+import threading
+from collections import OrderedDict
+from functools import cached_property
+from tempfile import TemporaryDirectory
+
+from eegcp_ui.app.bundles import bundle_for
+from eegcp_ui.app.view import Comparison, View
+from eegcp_ui.errors import EegcpError
+from eegcp_ui.recording import Recording
+from eegcp_ui.review.analysis import Analysis
+from eegcp_ui.review.calibration import Rule
+from eegcp_ui.review.job import Job
+from eegcp_ui.review.overview import Overview
+from eegcp_ui.review.store import DiskStore
+
+MOST_DESKS = 200
+_MOST_ANALYSES = 2
+
+_DESKS: "OrderedDict[str, Desk]" = OrderedDict()
+_DESKS_LOCK = threading.Lock()
+
+
+class Desk:
+    def __init__(
+        self, recording: Recording, name: str, view: View, upload: TemporaryDirectory[str] | None
+    ) -> None:
+        self.recording, self.name, self.view = recording, name, view
+        self.token = secrets.token_urlsafe(16)
+        self._upload = upload  # holds an uploaded file, which is deleted with the desk
+        self._analyses: dict[Comparison, Job[Analysis]] = {}
+        self._lock = threading.RLock()
+        with _DESKS_LOCK:
+            _DESKS[self.token] = self
+            oldest = next(iter(_DESKS.values())) if len(_DESKS) > MOST_DESKS else None
+        if oldest:
+            oldest.close()
+
+    @cached_property
+    def store(self) -> DiskStore:
+        return DiskStore(self.recording)
+
+    @cached_property
+    def overview(self) -> Job[Overview]:
+        return Job(Overview(self.recording, self.store), self.view.start_s)
+
+    def analysis(self, comparison: Comparison | None = None) -> Job[Analysis]:
+        """Begun at the first call. With no argument, the one that the reader has chosen."""
+        comparison = comparison or self.view.comparison
+        with self._lock:
+            if comparison not in self._analyses:
+                bundle = bundle_for(comparison.model)
+                options = (comparison.score, comparison.by_class)
+                rules = [Rule.of(bundle, method, *options) for method in comparison.methods]
+                work = Analysis(self.recording, bundle, rules, self.store)
+                if len(self._analyses) == _MOST_ANALYSES:
+                    self._analyses.pop(next(iter(self._analyses))).cancel()
+                self._analyses[comparison] = Job(work, self.view.start_s)
+            return self._analyses[comparison]
+
+    def cancel(self) -> None:
+        with self._lock:
+            for job in self._analyses.values():
+                job.cancel()
+        if "overview" in vars(self):
+            self.overview.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        with _DESKS_LOCK:
+            _DESKS.pop(self.token, None)
+        if self._upload:
+            self._upload.cleanup()
+
+
+def find_desk(token: str | None) -> Desk | None:
+    with _DESKS_LOCK:
+        if token not in _DESKS:
+            return None
+        _DESKS.move_to_end(token)
+        return _DESKS[token]
+
+
+def require_desk(token: str) -> Desk:
+    if desk := find_desk(token):
+        return desk
+    raise EegcpError("This recording is no longer open: reload the page.")

@@ -1,0 +1,119 @@
+// Every window's sets, as Python has sent them so far.
+//
+// For each window and class Python sends a level: how many of the slider's values of α keep that
+// class in the set. Moving α therefore needs no request.
+import { clamp } from "../shared/canvas.js";
+import { getJson, latestOnly, post } from "../shared/requests.js";
+
+/** What a set looks like, where it is not one class (whose kind is `ONE_CLASS` + its index). */
+export const [PENDING, NO_SET, EMPTY, UNSURE, ONE_CLASS] = [0, 1, 2, 3, 4];
+
+const NOT_YET = 255;
+
+export class Sets {
+  model = null;
+  problem = null;
+  progress = null;
+  #loaded = null;
+  #cursor = 0;
+
+  constructor(reader) {
+    this.reader = reader;
+    this.refresh = latestOnly(() => this.#refresh());
+    // The analysis waits for the first page, which it would otherwise delay.
+    reader.on("page", () => this.#loaded || this.refresh());
+    reader.on("comparison", () => {
+      this.model = this.problem = this.progress = null;
+      reader.announce("model", "sets");
+      this.refresh();
+    });
+  }
+
+  async #refresh() {
+    const { reader } = this;
+    const { comparison, start_s } = reader.view;
+    if (this.#loaded !== comparison) {
+      this.#loaded = comparison;
+      await this.#loadModel(comparison);
+    }
+    if (!this.model || comparison !== reader.view.comparison) return;
+    const news = await reader.askPacked("sets", { comparison, since: this.#cursor, focus_s: start_s });
+    if (!news || comparison !== reader.view.comparison) return;
+    for (const { first, status, levels, unfamiliar } of news.chunks) {
+      this.status.set(status, first);
+      this.unfamiliar.set(unfamiliar, first);
+      levels.forEach((part, rule) => this.levels[rule].set(part, first * this.model.classes.length));
+    }
+    this.#cursor = news.cursor;
+    this.progress = news.progress;
+    reader.announce("progress", ...(news.chunks.length ? ["sets"] : []));
+    if (news.progress.running) reader.later("sets", news.cursor ? 300 : 50, this.refresh);
+  }
+
+  async #loadModel(comparison) {
+    const { reader } = this;
+    const model = await getJson(`${reader.api}/model`, { comparison }).catch((error) => error);
+    if (comparison !== reader.view.comparison) return;
+    if (model instanceof Error) {
+      this.problem = model.message;
+    } else {
+      this.model = model;
+      reader.useMontages(model.montages, comparison.model);
+      this.status = new Uint8Array(model.count).fill(NOT_YET);
+      this.unfamiliar = new Uint8Array(model.count);
+      this.levels = model.titles.map(() => new Uint8Array(model.count * model.classes.length));
+      this.#cursor = 0;
+    }
+    reader.announce("model");
+  }
+
+  async setRunning(running) {
+    await this.reader.ask("running", { comparison: this.reader.view.comparison, running }, post);
+    this.reader.announce("resumed");
+    this.refresh();
+  }
+
+  /** The place of α among the slider's values. */
+  get step() {
+    return this.reader.about.choices.alpha.indexOf(this.reader.view.alpha);
+  }
+
+  /** The middle of a window, which is where its set is drawn. */
+  centre(index) {
+    return index * this.model.step_s + this.model.window_s / 2;
+  }
+
+  nearest(time_s) {
+    const { window_s, step_s, count } = this.model;
+    return clamp(Math.round((time_s - window_s / 2) / step_s), 0, count - 1);
+  }
+
+  get selected() {
+    return this.nearest(this.reader.view.selected_s);
+  }
+
+  /** What Python needs to know which window's sets are meant. */
+  get selection() {
+    const { comparison, alpha } = this.reader.view;
+    return { comparison, alpha, index: this.selected };
+  }
+
+  /** The classes in a window's set, by index. */
+  members(rule, index) {
+    const { length } = this.model.classes;
+    return [...this.model.classes.keys()].filter((c) => this.levels[rule][index * length + c] > this.step);
+  }
+
+  /** A function from a window's index to the kind of its set, at the present α. */
+  kinds(rule) {
+    const [status, levels, step, n] = [this.status, this.levels[rule], this.step, this.model.classes.length];
+    return (index) => {
+      if (status[index]) return status[index] === NOT_YET ? PENDING : NO_SET;
+      let kind = EMPTY;
+      for (let c = 0; c < n; c++) {
+        if (levels[index * n + c] > step) kind = kind === EMPTY ? ONE_CLASS + c : UNSURE;
+      }
+      return kind;
+    };
+  }
+}

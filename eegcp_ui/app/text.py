@@ -1,0 +1,19 @@
+"""Keeps text from files and users as text, where Streamlit would read Markdown."""
+
+import re
+
+import streamlit as st
+
+
+def plain(text: object) -> str:
+    """`text`, safe in any Streamlit label or message."""
+    # The word joiner stops what Streamlit finds after unescaping: links, emoji and arrows.
+    return re.sub(r"[!-/:-@\[-`{-~]", _escaped, str(text))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return "\\" + match[0] + ("\N{WORD JOINER}" if match[0] in ":@<>" else "")
+
+
+def show_error(error: Exception | str) -> None:
+    st.error(plain(error))
