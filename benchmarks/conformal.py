@@ -1,6 +1,6 @@
 """Time and peak memory of the conformal step at the paper's sizes, on simulated arrays.
 
-python benchmarks/conformal.py
+python -m benchmarks.conformal
 """
 
 import resource

@@ -13,7 +13,7 @@ from eegcp_ui.conformal import Prediction
 from eegcp_ui.conformal.arrays import Floats
 
 _POINTS_PER_UNIT = 480
-_NOISE = np.arange(-6, 9, 1 / _POINTS_PER_UNIT)
+_NOISE = np.arange(-7, 9, 1 / _POINTS_PER_UNIT)
 # Steps of the golden ratio spread any run of points evenly over the range of activity.
 _ACTIVITY = (np.arange(len(_NOISE)) * (np.sqrt(5) - 1) % 2 - 1) * world.MAX_ACTIVITY
 _LATTICE = np.column_stack([_NOISE, _ACTIVITY])
