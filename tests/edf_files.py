@@ -40,7 +40,7 @@ def write_edf(
     """Write {label: samples} or a list of such pairs; a path that ends in .bdf gives a BDF.
 
     `sfreq`, `unit` and `limit` (of the range) are one value, or a dict by label. `annotations` are
-    (onset_s, duration_s, text). `onsets`, one for each data record, make the file EDF+D.
+    (onset_s, duration_s, text); None gives a plain EDF. `onsets`, one a record, give an EDF+D.
     """
     path = Path(path)
     signals = noise(sfreq=sfreq) if signals is None else signals
@@ -60,13 +60,13 @@ def write_edf(
         )
         for label, samples in (signals.items() if isinstance(signals, dict) else signals)
     ]
-    notes = [edfio.EdfAnnotation(*note) for note in annotations]
+    notes = [edfio.EdfAnnotation(*note) for note in annotations or ()]
     file_type(
         stored,
         recording=edfio.Recording(startdate=START.date(), equipment_code="Simulated"),
         starttime=START.time(),
         data_record_duration=record_s,
-        annotations=notes if onsets is None else None,
+        annotations=notes if onsets is None and annotations is not None else None,
     ).write(path)
     if onsets is not None:
         records = [f"{onset:+.7f}\x14\x14\0" for onset in onsets]

@@ -10,14 +10,14 @@ import numpy as np
 
 from eegcp_ui.recording.electrodes import split_label
 from eegcp_ui.recording.header import StoredSignal
-from eegcp_ui.recording.records import RecordFile
+from eegcp_ui.recording.records import Bytes, RecordFile
 from eegcp_ui.recording.units import MICROVOLTS, fits_only_microvolts, microvolts_per
 
 Kind = Literal["eeg", "ecg", "other"]
 
 _ECG = re.compile(r"(?<![A-Z])E[CK]G", re.IGNORECASE)
 _NUMBERED_CONTACT = re.compile(r"(EEG |POL )?[A-H]1[1-9]\b", re.IGNORECASE)
-_PROBED_RECORDS = 32
+_COMPARED_BLOCKS = 128
 
 
 @dataclass(frozen=True)
@@ -52,20 +52,13 @@ def _numbers_its_contacts(
 
 
 def _channel(signal: StoredSignal, ends: tuple[str, str] | None, record_s: float) -> Channel:
-    sfreq = round(signal.n_samples / record_s, 9)
-    if math.isnan(signal.gain):
-        counts = replace(signal, gain=1.0, offset=0.0)
-        fault = f"the header gives {signal.label!r} no valid physical and digital range"
-        return Channel(signal.label, "other", "", sfreq, counts, ends, fault)
+    sfreq = float(f"{signal.n_samples / record_s:.12g}")
     is_ecg = bool(_ECG.search(signal.label))
     factor = microvolts_per(signal.unit)
     if not signal.unit and (ends or is_ecg) and fits_only_microvolts(signal.span, abs(signal.gain)):
         factor = 1.0
-    if factor is None:
-        fault = f"the unit of {signal.label!r} is {repr(signal.unit) if signal.unit else 'blank'}"
-        return Channel(
-            signal.label, "other", signal.unit, sfreq, signal, ends, f"{fault}, not a voltage"
-        )
+    if factor is None or math.isnan(signal.gain):
+        return _not_in_microvolts(signal, ends, sfreq)
     scaled = replace(signal, gain=signal.gain * factor, offset=signal.offset * factor)
     if is_ecg:
         return Channel(signal.label, "ecg", MICROVOLTS, sfreq, scaled, None)
@@ -73,34 +66,44 @@ def _channel(signal: StoredSignal, ends: tuple[str, str] | None, record_s: float
     return Channel(signal.label, "eeg" if is_eeg else "other", MICROVOLTS, sfreq, scaled, ends)
 
 
+def _not_in_microvolts(signal: StoredSignal, ends: tuple[str, str] | None, sfreq: float) -> Channel:
+    if math.isnan(signal.gain):
+        fault = f"the header gives {signal.label!r} no valid physical and digital range"
+        signal = replace(signal, gain=1.0, offset=0.0, unit="")
+    elif signal.unit:
+        fault = f"the unit of {signal.label!r} is {signal.unit!r}, which is no voltage"
+    else:
+        fault = f"{signal.label!r} has no unit, and its range does not show it to be microvolts"
+    # Renamed, or asking for the electrode by name would give these numbers as microvolts.
+    label = f"{signal.label} ({signal.unit or 'no unit'})" if ends else signal.label
+    return Channel(label, "other", signal.unit, sfreq, signal, ends, fault)
+
+
 def _without_copies(channels: list[Channel], file: RecordFile) -> list[Channel]:
-    """Keep one of a derivation's equal copies. Where they differ, none can be trusted."""
-    copies = defaultdict(list)
+    """Keep the first of a derivation's equal copies. Where they differ, none can be trusted."""
+    by_ends = defaultdict(list)
     for channel in channels:
         if channel.ends and not channel.fault:
-            copies[channel.ends].append(channel)
-    kept: dict[Channel, Channel | None] = {}
-    for first, *others in copies.values():
-        if others and _all_equal(first, others, file):
-            kept |= dict.fromkeys(others)
-        elif others:
-            fault = f"{first.label!r} is stored more than once, with different samples"
-            kept |= {copy: replace(copy, fault=fault) for copy in (first, *others)}
-    return [found for channel in channels if (found := kept.get(channel, channel))]
+            by_ends[channel.ends].append(channel)
+    repeated = [copies for copies in by_ends.values() if len(copies) > 1]
+    equal = [copies for copies in repeated if len({copy.sfreq for copy in copies}) == 1]
+    for block in file.spread_blocks(_COMPARED_BLOCKS) if equal else ():
+        equal = [copies for copies in equal if _agree(copies, file, block)]
+    surplus = {copy for copies in equal for copy in copies[1:]}
+    faults = {
+        copy: f"{copy.label!r} is stored more than once, with different samples"
+        for copies in repeated
+        if copies[1] not in surplus
+        for copy in copies
+    }
+    return [replace(it, fault=faults.get(it, it.fault)) for it in channels if it not in surplus]
 
 
-def _all_equal(first: Channel, others: list[Channel], file: RecordFile) -> bool:
-    if any(other.sfreq != first.sfreq for other in others):
-        return False
-    stored = [channel.stored for channel in (first, *others)]
+def _agree(copies: list[Channel], file: RecordFile, block: Bytes) -> bool:
+    stored = [copy.stored for copy in copies]
+    values = [file.counts(signal, block) * signal.gain + signal.offset for signal in stored]
     rounding = max(abs(signal.gain) for signal in stored)
-    last = file.header.n_records - 1
-    for record in np.unique(np.linspace(0, last, _PROBED_RECORDS).astype(int)).tolist():
-        (block,) = file.blocks(record, record + 1)
-        values = [file.counts(signal, block) * signal.gain + signal.offset for signal in stored]
-        if np.ptp(values, axis=0).max() > 1.01 * rounding:
-            return False
-    return True
+    return bool(np.ptp(values, axis=0).max() <= 1.01 * rounding)
 
 
 def _with_unique_labels(channels: list[Channel]) -> tuple[Channel, ...]:

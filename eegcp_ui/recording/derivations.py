@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from eegcp_ui.errors import RecordingError
 from eegcp_ui.recording.channels import Channel
-from eegcp_ui.recording.electrodes import COMMON_REFERENCE, EARS, electrode, split_label
+from eegcp_ui.recording.electrodes import COMMON_REFERENCE, OFF_SCALP, electrode, split_label
 
 Weights = dict[int, float]  # by index into the channels
 
@@ -29,7 +29,9 @@ class Derivations:
                 first, second = channel.ends
                 self._edges[first].append((second, index, 1.0))
                 self._edges[second].append((first, index, -1.0))
-        self.scalp = tuple(node for node in self._edges if electrode(node) and node not in EARS)
+        self.scalp = tuple(
+            node for node in self._edges if electrode(node) and node not in OFF_SCALP
+        )
         self._known: dict[str, Weights] = {}
 
     def weights(self, name: str) -> Weights:

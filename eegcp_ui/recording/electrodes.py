@@ -6,6 +6,7 @@ from typing import Literal
 Side = Literal["left", "right", "midline"]
 
 EARS = ("A1", "A2", "M1", "M2")
+OFF_SCALP = (*EARS, "Sp1", "Sp2", "Pg1", "Pg2", "Cb1", "Cb2")
 COMMON_REFERENCE = "REF"
 
 _ROWS = (
@@ -13,14 +14,14 @@ _ROWS = (
     *("AFp", "AFF", "FFT", "FFC", "FTT", "FCC", "TTP", "CCP", "TPP", "CPP", "PPO", "POO", "OI"),
 )
 _COLUMNS = ["z", *(f"{number}{half}" for number in range(1, 11) for half in ("", "h"))]
-_OFF_GRID = ("Sp1", "Sp2", "Pg1", "Pg2", "Cb1", "Cb2", *EARS)
-_NAMES = [*(row + column for row in _ROWS for column in _COLUMNS), *_OFF_GRID]
+_NAMES = [*(row + column for row in _ROWS for column in _COLUMNS), *OFF_SCALP]
 _OLDER_NAMES = {"T7": "T3", "T8": "T4", "P7": "T5", "P8": "T6"}
 _BY_SPELLING = {name.upper(): name for name in _NAMES} | _OLDER_NAMES
 
-_EEG_MARK = re.compile(r"^(EEG|POL\b)|\bEEG$")
+_EEG_MARK = re.compile(r"^(CH ?\d+ )?(EEG|POL\b)?|\bEEG$")
 _SEPARATORS = re.compile(r"[\s\-–−_:/.,()\[\]]+")
-_JOINED_TO_EAR = re.compile(r"(.+?[\dZ])([AM][12]|REF)")
+_JOINED = re.compile(r"([A-Z]+(?:\d+|Z))([A-Z]+(?:\d+|Z)|REF|LE|AVG?)")
+_ZERO_FOR_O = {"01": "O1", "02": "O2"}
 # These name a rule and not a place, so they cancel only within one side, or never.
 _REFERENCE_BY_SIDE = {"A", "M", "AX", "MX", "EAR", "IPSI", "CONTRA"}
 _REFERENCE_BY_ELECTRODE = {"SD", "SRC", "SOURCE", "LAP", "CSD"}
@@ -38,15 +39,17 @@ def split_label(label: str) -> tuple[str, str] | None:
     """
     text = _SEPARATORS.sub(" ", label.upper()).strip()
     words = _EEG_MARK.sub("", text).split()
-    if len(words) == 1 and (joined := _JOINED_TO_EAR.fullmatch(words[0])):
+    if len(words) == 1 and (joined := _JOINED.fullmatch(words[0])):
         words = list(joined.groups())
-    if len(words) == 2:
-        words = [{"01": "O1", "02": "O2"}.get(word, word) for word in words]
-    if len(words) > 2 and words[-1].isdigit() and words[1] != COMMON_REFERENCE:
-        words.pop()  # MNE numbers labels that repeat: T8-P8-0, T8-P8-1
     if not words or (first := electrode(words[0])) is None:
         return None
-    reference = "".join(words[1:]) or COMMON_REFERENCE
+    rest = words[1:]
+    if rest and rest[0] != words[0] and electrode(rest[0]) == first:
+        rest.pop(0)  # both names of one electrode: T3/T7
+    if len(rest) == 2 and rest[1].isdigit() and electrode(rest[0]):
+        rest.pop()  # MNE numbers labels that repeat: T8-P8-0, T8-P8-1
+    reference = "".join(rest) or COMMON_REFERENCE
+    reference = _ZERO_FOR_O.get(reference, reference)
     if reference in _REFERENCE_BY_SIDE:
         return first, f"{reference} of {side(first)}"
     if reference in _REFERENCE_BY_ELECTRODE:

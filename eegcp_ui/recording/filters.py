@@ -6,7 +6,7 @@ They are designed here because importing MNE or scipy.signal would hold up the f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from eegcp_ui.recording.samples import Floats
 
 Kernel = NDArray[np.float64]
 
+_ALL_PASS = np.ones(1)
 _HAMMING_WIDTH = 3.3  # a kernel's length in seconds times its transition band in Hz
 _NARROWEST_HZ = 0.01
 _NOTCH_TRANSITION_HZ = 0.5
@@ -82,20 +83,19 @@ def _kernel(filters: Filters, sfreq: float) -> Kernel:
     """A filter that reaches the Nyquist frequency is left out."""
     low, high, notch = filters.low_hz, filters.high_hz, filters.notch_hz
     top = sfreq / 2 - _NARROWEST_HZ
-    stages = []
-    if low and low < top:
-        width = min(max(low / 4, 2), low)
-        stages.append(_complement(_low_pass(low - width / 2, width, sfreq)))
+    kernel = _ALL_PASS
     if high and high < top:
         width = min(max(high / 4, 2), sfreq / 2 - high)
-        stages.append(_low_pass(high + width / 2, width, sfreq))
+        kernel = _low_pass(high + width / 2, width, sfreq)
+    if low and low < top:
+        width = min(max(low / 4, 2), low)
+        kernel = _minus(kernel, _low_pass(low - width / 2, width, sfreq))
     if notch and notch + 2 * _NOTCH_TRANSITION_HZ < top:
         reach = notch / 400 + _NOTCH_TRANSITION_HZ / 2
-        below, above = (
-            _low_pass(hz, _NOTCH_TRANSITION_HZ, sfreq) for hz in (notch - reach, notch + reach)
-        )
-        stages.append(_complement(above - below))
-    return reduce(_in_series, stages, np.ones(1))
+        below = _low_pass(notch - reach, _NOTCH_TRANSITION_HZ, sfreq)
+        above = _low_pass(notch + reach, _NOTCH_TRANSITION_HZ, sfreq)
+        kernel = _in_series(kernel, _minus(_ALL_PASS, above - below))
+    return kernel
 
 
 def _low_pass(cutoff_hz: float, transition_hz: float, sfreq: float) -> Kernel:
@@ -104,10 +104,9 @@ def _low_pass(cutoff_hz: float, transition_hz: float, sfreq: float) -> Kernel:
     return np.asarray(taps / taps.sum())
 
 
-def _complement(kernel: Kernel) -> Kernel:
-    rest = -kernel
-    rest[len(rest) // 2] += 1
-    return rest
+def _minus(first: Kernel, second: Kernel) -> Kernel:
+    size = max(len(first), len(second))
+    return np.pad(first, (size - len(first)) // 2) - np.pad(second, (size - len(second)) // 2)
 
 
 def _in_series(first: Kernel, second: Kernel) -> Kernel:

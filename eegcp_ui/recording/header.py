@@ -40,6 +40,7 @@ class Header:
     record_s: float
     n_records: int  # that the file really holds
     n_records_claimed: int
+    size_as_claimed: bool
     discontinuous: bool
     start: datetime | None
     simulated: bool
@@ -71,6 +72,7 @@ def read_header(file: BinaryIO, file_bytes: int) -> Header:
         record_s=_number(fixed[244:252]),
         n_records=(file_bytes - data_offset) // record_bytes,
         n_records_claimed=int(claimed) if math.isfinite(claimed) else -1,
+        size_as_claimed=file_bytes == data_offset + claimed * record_bytes,
         discontinuous=edf.reserved.upper().startswith(("EDF+D", "BDF+D")),
         start=_start(edf),
         simulated="simulated" in edf.local_recording_identification.lower(),
@@ -118,8 +120,8 @@ def _parse(fixed: bytes, rest: bytes, n_signals: int) -> edfio.Edf:
     labels, fields = rest[: 16 * n_signals], rest[16 * n_signals :]
     # edfio hides signals with this label, and with them their place in the record.
     labels = labels.replace(b"EDF Annotations", b"edf annotations")
-    no_records = b"%-8d%-8d%-4d" % (0, 1, n_signals)
-    text = fixed[:236] + no_records + labels + fields.replace(b",", b".")
+    extent = b"%-8d%b%-8d%-8d%-4d" % (_BLOCK_BYTES + len(rest), fixed[192:236], 0, 1, n_signals)
+    text = fixed[:184] + extent + labels + fields.replace(b",", b".")
     try:
         return edfio.read_edf(text, header_encoding="latin-1")
     except (ValueError, ArithmeticError):

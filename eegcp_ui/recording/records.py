@@ -40,6 +40,13 @@ class RecordFile:
                     raise RecordingError(_CHANGED)
                 yield block
 
+    def spread_blocks(self, count: int) -> Iterator[Bytes]:
+        """About `count` blocks from all over the file: every block, if it has no more."""
+        n_records = self.header.n_records
+        step = max(1, _BLOCK_BYTES // self.header.record_bytes)
+        for at in range(0, n_records, max(step, n_records // count)):
+            yield from self.blocks(at, min(at + step, n_records))
+
     def column(self, signal: StoredSignal, first: int, stop: int) -> Iterator[Bytes]:
         """One signal's bytes from records first to stop, without copying the others'."""
         size = self.header.record_bytes

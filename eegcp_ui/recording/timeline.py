@@ -27,11 +27,7 @@ class Run:
 
 def find_runs(header: Header, onsets: NDArray[np.float64]) -> tuple[Run, ...]:
     """The runs, timed from the first sample. `onsets` is empty for a file with no annotations."""
-    n_records = header.n_records
-    timed = np.isfinite(onsets)
-    claimed = header.n_records_claimed
-    if 0 < claimed < len(onsets) and timed[:claimed].all() and not timed[claimed:].any():
-        n_records = claimed  # what follows is padding, not records that the header forgot
+    n_records = _record_count(header, onsets)
     delays = _delays(header, onsets[:n_records])
     if delays is None:
         return (Run(0.0, round(n_records * header.record_s, TIME_DECIMALS), 0, n_records),)
@@ -52,6 +48,18 @@ def find_runs(header: Header, onsets: NDArray[np.float64]) -> tuple[Run, ...]:
         runs.append(Run(start_s, stop_s, first, stop - first))
     check_duration(runs[-1].stop_s)
     return tuple(runs)
+
+
+def _record_count(header: Header, onsets: NDArray[np.float64]) -> int:
+    """The file's size is believed over its header, as far as the onsets show real records."""
+    timed, claimed = np.isfinite(onsets), header.n_records_claimed
+    if 0 < claimed < len(timed) and timed[:claimed].all() and not timed[claimed:].any():
+        return claimed  # what follows is padding
+    if not header.size_as_claimed and 2 * timed[1:].sum() < len(timed) - 1:
+        raise RecordingError(
+            "The file is damaged: its data records do not lie where its header puts them."
+        )
+    return header.n_records
 
 
 def _delays(header: Header, onsets: NDArray[np.float64]) -> NDArray[np.float64] | None:

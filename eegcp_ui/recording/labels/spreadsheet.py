@@ -10,8 +10,9 @@ from eegcp_ui.recording.labels.table import Table, TableRow, read_table
 from eegcp_ui.recording.labels.times import UNITS, Reading, length_s, moment_s, readings, recurs
 from eegcp_ui.recording.recording import Recording
 
-_QUALIFIERS = rf"(_?(time|in|clock|elapsed|date|hh|mm|ss|{'|'.join(UNITS)}))*"
+_QUALIFIERS = rf"(_?(time|in|clock|elapsed|date_?time|hh|mm|ss|{'|'.join(UNITS)})){{0,6}}"
 _START = rf"(event_|seizure_)?(start|onset|begin|from){_QUALIFIERS}"
+_TIME = rf"time{_QUALIFIERS}"
 _END = rf"(event_|seizure_)?(end|stop|offset|to){_QUALIFIERS}"
 _DURATION = rf"(event_|seizure_)?(duration|length){_QUALIFIERS}"
 # In order of preference, since a table may have a label and a description too.
@@ -32,36 +33,46 @@ class _Columns:
 def read_spreadsheet(path: Path, recording: Recording | None) -> list[Label]:
     """Where the times can be read in several ways, just one must fit the recording."""
     required = {
-        "start": _START,
+        "start": f"{_START}|{_TIME}",
         "end or duration": f"{_END}|{_DURATION}",
         "label": "|".join(_NAMES),
     }
     table = read_table(path, required)
-    columns = _Columns(_find(table, _START), _find(table, _END, _DURATION), _find(table, *_NAMES))
+    columns = _Columns(
+        _find(table, _START, _TIME), _find(table, _END, _DURATION), _find(table, *_NAMES)
+    )
     rows = _rows_about(recording, table, path)
     timed = [columns.start, columns.extent]
     cells = [row.cells[column] for row in rows for column in timed]
-    results: list[list[Label]] = []
+    results: dict[Reading, list[Label]] = {}
     failures: list[tuple[int, str]] = []
     for reading in readings(cells, timed, table.separator):
         labels = []
         try:
             for row in rows:
                 labels.append(_label(row, columns, reading, recording))
-            results.append(labels)
         except LabelError as error:
             failures.append((rows[len(labels)].line, str(error)))
+        else:
+            results[reading] = labels
     if not results:
         line, cause = max(failures, key=lambda failure: failure[0])
         raise LabelError(f"{path.name}, line {line}: {cause}.")
-    for row, *options in zip(rows, *results, strict=True):
-        if len(set(options)) > 1:
-            spans = " or ".join(f"{it.start_s:g}–{it.stop_s:g} s" for it in sorted(set(options)))
+    for index, row in enumerate(rows):
+        options = {reading: labels[index] for reading, labels in results.items()}
+        if doubt := _doubt(row.cells[columns.start], options, recording):
             raise LabelError(
-                f"{path.name}, line {row.line}: the times could mean {spans}; write plain seconds, "
-                "or head the column “start (clock)” or “start (elapsed, hh:mm:ss)”."
+                f"{path.name}, line {row.line}: {doubt}; write plain seconds or a date and time, "
+                "or put “(clock)” or “(elapsed mm:ss)” in the column’s heading."
             )
-    return results[0]
+    return next(iter(results.values()))
+
+
+def _doubt(start: str, options: dict[Reading, Label], recording: Recording | None) -> str | None:
+    if any(recurs(start, label.start_s, reading, recording) for reading, label in options.items()):
+        return f"{start!r} comes more than once in the recording, so it needs a date"
+    spans = [f"{label.start_s:g}–{label.stop_s:g} s" for label in sorted(set(options.values()))]
+    return f"the times could mean {' or '.join(spans)}" if len(spans) > 1 else None
 
 
 def _find(table: Table, *patterns: str) -> str:
@@ -109,8 +120,6 @@ def _label(
         raise LabelError(
             f"{start!r} is outside the recording, which lasts {recording.duration_s:g} s"
         )
-    if recurs(start, start_s, reading, recording):
-        raise LabelError(f"{start!r} comes more than once in the recording, so it needs a date")
     if not row.cells[columns.name]:
         raise LabelError(f"the {columns.name} is empty")
     return Label(start_s, stop_s, row.cells[columns.name])

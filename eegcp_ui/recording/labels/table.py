@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -13,6 +14,7 @@ from eegcp_ui.recording import limits
 
 _SEPARATORS = "\t;,|"
 _HEADER_WITHIN_ROWS = 100
+_END = "\0"
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
@@ -38,7 +40,7 @@ def read_text(path: Path) -> str:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise LabelError(f"{path.name} cannot be read: {error.strerror}.") from None
-    if "\0" in text:
+    if _END in text:
         raise LabelError(f"{path.name} is not UTF-8 text: save it as “CSV UTF-8”.")
     return text
 
@@ -49,6 +51,8 @@ def read_table(path: Path, required: Sequence[str] | Mapping[str, str]) -> Table
     `required` lists column names, or maps each to a regular expression for its spellings.
     """
     text = read_text(path)
+    if not text.strip():
+        raise LabelError(f"{path.name} is empty.")
     patterns = required if isinstance(required, Mapping) else {name: name for name in required}
     missing = list(patterns)
     for separator in _SEPARATORS:
@@ -64,18 +68,25 @@ def read_table(path: Path, required: Sequence[str] | Mapping[str, str]) -> Table
                 body = tuple(_body(rows, columns, path))
                 return Table(tuple(filter(None, columns)), body, separator)
             missing = min(missing, lacking, key=len)
-    raise LabelError(f"{path.name} has no header row with a column for {' and '.join(missing)}.")
+    raise LabelError(f"{path.name} has no header row with a column for {', '.join(missing)}.")
 
 
 def split_rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its line number."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
+    # An unclosed quote swallows every later row in silence, and this last one with them.
+    lines = io.StringIO(f"{text}\n{_END}")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = 1
+    with suppress(csv.Error):
         for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and _END in cells[-1]:
+                break
             if any(stripped := [cell.strip() for cell in cells]):
-                yield reader.line_num, stripped
-    except csv.Error:
-        raise LabelError(f"{path.name}, line {reader.line_num}: a cell is too long.") from None
+                yield line, stripped
+            line = reader.line_num + 1
+    raise LabelError(f"{path.name}, line {line}: a quote is never closed, or a cell is too long.")
 
 
 def as_text(cell: str) -> str:
