@@ -31,6 +31,16 @@ def stored(bundle: "Bundle", row: int) -> Floats | None:
         return None
 
 
+def regenerated(bundle: "Bundle", row: int) -> Floats | None:
+    """The source of a simulated window is its seeds."""
+    from eegcp_ui.corpora.simulator.corpus import SOURCE, SimulatedWindow
+
+    source = str(bundle.bank.sources[row])
+    if not SOURCE.fullmatch(source):
+        return None
+    return read_window(SimulatedWindow(source), bundle.card.input, bundle.bank.starts_s[row])
+
+
 def local_copy(bundle: "Bundle", row: int) -> Floats | None:
     """EEGCP_CORPORA names a folder that has a folder for each corpus."""
     if not (corpora := os.environ.get("EEGCP_CORPORA")):
@@ -45,6 +55,7 @@ def local_copy(bundle: "Bundle", row: int) -> Floats | None:
 
 LOOKUPS: tuple[Callable[["Bundle", int], Floats | None], ...] = (
     stored,
+    regenerated,
     local_copy,
 )
 

@@ -11,10 +11,10 @@ from eegcp_ui.corpora.simulator.discharges import (
 from eegcp_ui.corpora.simulator.patient import draw_patient
 from eegcp_ui.corpora.simulator.scalp import Floats
 from eegcp_ui.corpora.simulator.scene import Scene
+from eegcp_ui.corpora.tuev import BACKGROUND, WINDOW_S
 
-WINDOW_S = 5
 MARGIN_S = 1  # on each side, for resampling
-BACKGROUND = "BCKG"
+
 _PATTERNS = {
     "SPSW": (sporadic_spikes,),
     "GPED": (generalised_periodic,),
