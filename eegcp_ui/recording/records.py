@@ -77,7 +77,7 @@ class RecordFile:
             return stored.view("<i2")
         high = stored[:, 2::3].view(np.int8).astype(np.int32)
         low = stored.reshape(len(block), -1, 3)[..., :2].view("<u2")[..., 0]
-        return high << 16 | low
+        return np.asarray(high << 16 | low)
 
     @contextmanager
     def _unchanged(self) -> Iterator[BufferedReader]:

@@ -72,7 +72,7 @@ def _delays(header: Header, onsets: NDArray[np.float64]) -> NDArray[np.float64] 
     elif np.isnan(onsets).any():
         fault = "some of its data records do not say when they begin"
     else:
-        delays = onsets - onsets[0] - np.arange(len(onsets)) * header.record_s
+        delays: NDArray[np.float64] = onsets - onsets[0] - np.arange(len(onsets)) * header.record_s
         if np.diff(delays).min(initial=0) >= -min(_MAX_JITTER_S, header.record_s / 4):
             return delays
         fault = "its data records overlap in time or are out of order"
