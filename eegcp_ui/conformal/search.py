@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from eegcp_ui.conformal.arrays import Floats, Ints
 
 _GRID_STEPS = 2**23
 _BLOCK_DISTANCES = 2**19
 _MIN_BLOCK_ROWS = 64
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 class Index:
@@ -64,8 +66,10 @@ class Index:
         for start in range(0, len(queries), size):
             grid = self._on_grid(queries[start : start + size])
             terms = np.column_stack([grid, np.ones(len(grid)), (grid**2).sum(axis=1)])
-            rows = slice(start, start + len(grid))
-            yield rows, np.matmul(terms, self._table, out=buffer[: len(grid)])
+            # On a busy machine, threads that wait for each other make this several times slower.
+            with _BLAS.limit(limits=1):
+                squares = np.matmul(terms, self._table, out=buffer[: len(grid)])
+            yield slice(start, start + len(grid)), squares
 
 
 def _smallest(values: Floats, k: int) -> Ints:
