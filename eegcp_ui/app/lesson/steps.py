@@ -120,7 +120,7 @@ STEPS = {
         "What to take away",
         "Conformal prediction turns any model’s probabilities into sets. Its promise is real, and "
         "narrower than it sounds.",
-        "Open Compare methods to see how they fare on real patients.",
+        "Open Compare methods for coverage measured on real patients.",
         _summary,
         (),
         Settings(),

@@ -3,6 +3,9 @@ import { clamp, text } from "/api/static/shared/canvas.js";
 import { colour, themed } from "/api/static/shared/theme.js";
 import { apart, axes, canvasView, disc, label, path, scale, stroke } from "./plot.js";
 
+// A score rounded up to 1.00 would seem to meet a threshold that it exceeds.
+const written = (score) => (score < 0.995 ? score.toFixed(2) : ">0.99");
+
 export const lines = () =>
   canvasView("Chart; the sentence below gives its figures", (sheet, figure) => {
     const { pen, width, height, em } = sheet;
@@ -41,7 +44,7 @@ export const scores = ({ classes }) =>
   canvasView("Calibration scores, the threshold, and each class's score against it", (sheet, figure) => {
     const { pen, width, height, em } = sheet;
     const row = 1.15 * em;
-    const box = { left: 5.6 * em, right: width - 2.6 * em, top: 1.5 * em, bottom: height - 3 * row - 1.5 * em };
+    const box = { left: 5.6 * em, right: width - 3 * em, top: 1.5 * em, bottom: height - 3 * row - 1.5 * em };
     const xAxis = { range: [0, 1], ticks: [[0, "0"], [0.5, "score 0.5"], [1, "1"]] };
     const { x, y } = axes(sheet, box, xAxis, { range: [0, 1], ticks: [[0, "0%"], [0.5, "50%"], [1, "100%"]] });
 
@@ -51,7 +54,7 @@ export const scores = ({ classes }) =>
       stroke(pen, style, em / 4);
       disc(pen, x(score), middle, em / 3, style);
       label(sheet, classes[i].name, box.left - 0.4 * em, middle, style, "right");
-      text(pen, score.toFixed(2), width, middle, style, "right");
+      text(pen, written(score), width, middle, style, "right");
     });
 
     const highest = figure.curves.reduce((a, b) => (b.threshold >= a.threshold ? b : a));
@@ -66,9 +69,9 @@ export const scores = ({ classes }) =>
       stroke(pen, style, em / 8);
     }
     // The two names stand either side of the higher threshold, so they never overlap.
-    const anchor = Math.min(x(highest.threshold) - 2.2 * em, width - 4.8 * em);
+    const anchor = Math.min(x(highest.threshold) - 2.2 * em, width - 5.4 * em);
     for (const curve of figure.curves) {
-      const words = `${curve.name} ${curve.threshold.toFixed(2)}`;
+      const words = `${curve.name} ${written(curve.threshold)}`;
       const [at, align] = curve === highest ? [anchor, "left"] : [Math.min(x(curve.threshold) + 2.2 * em, anchor - em / 2), "right"];
       label(sheet, words, at, 0.6 * em, colour[curve.colour], align);
     }

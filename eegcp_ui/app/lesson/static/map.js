@@ -1,5 +1,5 @@
 // The embedding as a map: the bank, and either one window to drag or a patient's windows.
-import { clamp, text } from "/api/static/shared/canvas.js";
+import { clamp, surface, text } from "/api/static/shared/canvas.js";
 import { colour, themed } from "/api/static/shared/theme.js";
 import { canvasView, disc, label, path, scale, stroke } from "./plot.js";
 
@@ -15,6 +15,7 @@ const SHAPES = [
 
 export function map(world, change) {
   let box, point;
+  const bank = { layer: document.createElement("canvas"), look: null }; // redrawn only when its look changes
 
   const view = canvasView("Map of the windows, from clean on the left to noisy on the right", (sheet, figure) => {
     const { pen, width, height, em } = sheet;
@@ -22,7 +23,7 @@ export function map(world, change) {
     const [x, y] = [scale(world.noise, [box.left, box.right]), scale(world.activity, [box.bottom, box.top])];
     const place = ([noise, activity]) => [clamp(x(noise), box.left, box.right), y(activity)];
     const styles = world.classes.map((each) => themed(each.colour));
-    const dot = (i, radius) => {
+    const dot = (pen, i, radius) => {
       pen.beginPath();
       SHAPES[world.labels[i]](pen, ...place(world.points[i]), radius);
       pen.fillStyle = figure.point ? styles[world.labels[i]] : colour.muted;
@@ -33,12 +34,17 @@ export function map(world, change) {
     for (const [words, noise, align] of [["← clean", world.noise[0], "left"], ["average", 0, "center"], ["noisy →", world.noise[1], "right"]]) {
       text(pen, words, x(noise), height - 0.6 * em, colour.muted, align);
     }
-    pen.globalAlpha = figure.point && !figure.neighbours.length ? 0.8 : 0.22;
-    world.points.forEach((_, i) => dot(i, em / 7));
-    pen.globalAlpha = 1;
+    const look = [width, height, em, devicePixelRatio, colour.muted].join();
+    if (bank.look !== look) {
+      const under = surface(bank.layer, sheet).pen;
+      under.globalAlpha = figure.point && !figure.neighbours.length ? 0.8 : 0.22;
+      world.points.forEach((_, i) => dot(under, i, em / 7));
+      bank.look = look;
+    }
+    pen.drawImage(bank.layer, 0, 0, width, height);
 
     if (figure.point) {
-      for (const i of figure.neighbours) dot(i, figure.neighbours.length > 100 ? em / 6 : em / 4.5);
+      for (const i of figure.neighbours) dot(pen, i, figure.neighbours.length > 100 ? em / 6 : em / 4.5);
       ring(sheet, ...place(figure.point));
       if (!point) takeInput();
       point ??= figure.point;

@@ -8,6 +8,7 @@ export function canvasView(label, paint) {
   const element = h("canvas", { role: "img", "aria-label": label });
   const draw = (figure) => {
     const sheet = surface(element);
+    if (!sheet.width || !sheet.height) return;
     const em = parseFloat(getComputedStyle(element).fontSize);
     Object.assign(sheet.pen, { font: `${em}px ${FONT}`, lineJoin: "round" });
     paint({ ...sheet, em }, figure);
