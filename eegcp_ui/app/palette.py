@@ -16,7 +16,7 @@ COLOURS = {
     "muted": Colour("#5b6675", "#9aa7b6"),
     "panel": Colour("#ffffff", "#182029"),
     "line": Colour("#d5dbe2", "#333f4c"),
-    "grid": Colour("#e4e8ed", "#27323e"),
+    "grid": Colour("#dbe1e8", "#2e3a47"),
     "accent": Colour("#0b6e75", "#4cc2ca"),
     "left": Colour("#0b5aa6", "#6db7f2"),
     "right": Colour("#b8330f", "#ff9166"),

@@ -54,7 +54,9 @@ def _browse() -> Path | str | None:
     """The file that was just chosen or typed, if any."""
     folder: Path = st.session_state.get("folder", GRANT.folder)
     shown = folder.relative_to(GRANT.folder.parent if GRANT.folder.name else GRANT.folder)
-    typed = st.text_input(f"Filter {plain(shown)}, or type a path", key=f"typed {folder}")
+    typed = st.text_input(
+        f"In **{plain(shown)}**: filter the list, or type a path", key=f"typed {folder}"
+    )
     typed = typed.strip().strip('"')
     if is_recording(Path(typed)) and st.session_state.get("tried") != typed:
         st.session_state["tried"] = typed

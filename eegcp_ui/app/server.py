@@ -15,16 +15,14 @@ from starlette.staticfiles import StaticFiles
 
 from eegcp_ui.app import access, navigation
 from eegcp_ui.app.api import routes
+from eegcp_ui.app.lesson import routes as lesson_routes
 from eegcp_ui.folders import ASSETS
 
 ROUTES = [
     Mount("/api/static", StaticFiles(directory=Path(__file__).parent / "static")),
     Mount("/api/desks/{desk}", routes=routes.ROUTES),
+    Mount("/api/lesson", routes=lesson_routes.ROUTES),
 ]
-if (Path(__file__).parent / "lesson" / "routes.py").exists():
-    from eegcp_ui.app.lesson import routes as lesson_routes
-
-    ROUTES.append(Mount("/api/lesson", routes=lesson_routes.ROUTES))
 MIDDLEWARE = [Middleware(access.OwnPagesOnly)]
 
 

@@ -35,7 +35,8 @@ class Job(Generic[W]):
         self.focus_s = focus_s
         self.cancelled = False
         self.error: str | None = None
-        self._queued = False
+        self._idle = threading.Event()
+        self._idle.set()
         self._lock = threading.Lock()
         self.resume()
 
@@ -45,7 +46,11 @@ class Job(Generic[W]):
 
     @property
     def running(self) -> bool:
-        return self._queued
+        return not self._idle.is_set()
+
+    def wait(self) -> None:
+        """Until it is done, cancelled or has failed."""
+        self._idle.wait()
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -53,15 +58,15 @@ class Job(Generic[W]):
     def resume(self) -> None:
         with self._lock:
             self.cancelled, self.error = False, None
-            if not self._queued:
-                self._queued = True
+            if not self.running:
+                self._idle.clear()
                 _WORKER.submit(self._step)
 
     def _step(self) -> None:
         with self._lock:
             pending = self.work.pending()
-            self._queued = bool(pending) and not self.cancelled and not self.error
-            if not self._queued:
+            if not pending or self.cancelled or self.error:
+                self._idle.set()
                 _WORKER.submit(trim_cache)
                 return
         try:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import LAPTOP, chromium, find_chromium, serving
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

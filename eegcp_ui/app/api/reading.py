@@ -109,6 +109,8 @@ def trends(desk: Desk, query: TrendsQuery) -> Response:
         raise EegcpError("That time is outside the recording.")
     job = desk.overview
     job.focus_s = query.focus_s
+    if job.error:
+        raise EegcpError(job.error)
     progress = {"running": job.running, "share_done": job.share_done}
     return packed({**progress, "shades": job.work.image(start_s, stop_s, query.width)})
 
