@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from safetensors import SafetensorError, safe_open
 
+from eegcp_ui.bundle.fetching.kept import fetched
 from eegcp_ui.errors import RecordingError
 from eegcp_ui.model.inputs import read_window
 from eegcp_ui.recording import open_recording
@@ -56,6 +57,7 @@ def local_copy(bundle: "Bundle", row: int) -> Floats | None:
 LOOKUPS: tuple[Callable[["Bundle", int], Floats | None], ...] = (
     stored,
     regenerated,
+    fetched,
     local_copy,
 )
 
