@@ -9,7 +9,7 @@ _FIELD = {"T3": 1, "F7": 0.6, "T5": 0.55, "C3": 0.35, "F3": 0.15, "P3": 0.2, "Fp
 
 
 def with_seizures(duration_s, seizures, seed=0):
-    """Quiet noise by electrode, with a left temporal spike-and-wave rhythm in each (start, stop)."""
+    """Quiet noise by electrode, with a sharp left temporal rhythm in each (start, stop)."""
     signals = {name: 0.4 * wave for name, wave in noise(SCALP, duration_s, SFREQ, seed).items()}
     for start_s, stop_s in seizures:
         share = np.linspace(0, 1, round((stop_s - start_s) * SFREQ))

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from eegcp_ui.app.palette import COLOURS
+from eegcp_ui.palette import COLOURS
 
 # An inline script has no address of its own from which to resolve imports, so it only loads one.
 _LOADER = """

@@ -4,21 +4,30 @@ A desk outlives Streamlit's session, which ends at a reload. Its token is in the
 and is the only way to it.
 """
 
+import getpass
 import secrets
 import threading
 from collections import OrderedDict
 from functools import cached_property
 from tempfile import TemporaryDirectory
 
+import numpy as np
+from numpy.typing import NDArray
+
 from eegcp_ui.app.bundles import bundle_for
 from eegcp_ui.app.view import Comparison, View
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.recording import Recording
+from eegcp_ui.recording.labels import Label, labels_beside
 from eegcp_ui.review.analysis import Analysis
 from eegcp_ui.review.calibration import Rule
+from eegcp_ui.review.findings import Review
 from eegcp_ui.review.job import Job
+from eegcp_ui.review.marks import Mark, MarkBook
 from eegcp_ui.review.overview import Overview
+from eegcp_ui.review.personal import Personal, keep_marked, personal_windows
 from eegcp_ui.review.store import DiskStore
+from eegcp_ui.review.truth import true_classes
 
 MOST_DESKS = 200
 _MOST_ANALYSES = 2
@@ -33,8 +42,11 @@ class Desk:
     ) -> None:
         self.recording, self.name, self.view = recording, name, view
         self.token = secrets.token_urlsafe(16)
+        self.book, self.author = MarkBook(), getpass.getuser()
+        self.labels: tuple[Label, ...] | None = None  # None: whatever lies beside the file
         self._upload = upload  # holds an uploaded file, which is deleted with the desk
         self._analyses: dict[Comparison, Job[Analysis]] = {}
+        self._review: tuple[object, Review] | None = None
         self._lock = threading.RLock()
         with _DESKS_LOCK:
             _DESKS[self.token] = self
@@ -45,6 +57,19 @@ class Desk:
     @cached_property
     def store(self) -> DiskStore:
         return DiskStore(self.recording)
+
+    @property
+    def sample_hash(self) -> str:
+        return self.store.sample_hash()
+
+    def marks(self) -> tuple[Mark, ...]:
+        return self.book.marks(self.sample_hash)
+
+    def truth(self, analysis: Analysis) -> NDArray[np.int64]:
+        """Each window's class by the recording's labels."""
+        if self.labels is None:
+            self.labels = labels_beside(self.recording)
+        return true_classes(analysis, self.labels)
 
     @cached_property
     def overview(self) -> Job[Overview]:
@@ -59,10 +84,30 @@ class Desk:
                 options = (comparison.score, comparison.by_class)
                 rules = [Rule.of(bundle, method, *options) for method in comparison.methods]
                 work = Analysis(self.recording, bundle, rules, self.store)
+                if comparison.personal:
+                    work.personalise(personal_windows(self.book, self.sample_hash, bundle))
                 if len(self._analyses) == _MOST_ANALYSES:
                     self._analyses.pop(next(iter(self._analyses))).cancel()
                 self._analyses[comparison] = Job(work, self.view.start_s)
             return self._analyses[comparison]
+
+    def review(self, alpha: float, comparison: Comparison | None = None) -> Review:
+        """Of what is analysed so far."""
+        analysis, marks = self.analysis(comparison).work, self.marks()
+        state, last = (analysis, len(analysis.finished), alpha, marks), self._review
+        if last is None or last[0] != state:
+            self._review = last = (state, Review(analysis, alpha, marks))
+        return last[1]
+
+    def personalise(self, comparison: Comparison) -> Personal | None:
+        """Keep the marked windows for the patient's bank, and use them if the reader wants to."""
+        job = self.analysis(comparison)
+        keep_marked(self.book, self.sample_hash, self.recording, job.work.bundle)
+        own = personal_windows(self.book, self.sample_hash, job.work.bundle)
+        if comparison.personal and own != job.work.basis.personal:
+            job.work.personalise(own)
+            job.resume()
+        return own
 
     def cancel(self) -> None:
         with self._lock:
@@ -81,7 +126,7 @@ class Desk:
 
 def find_desk(token: str | None) -> Desk | None:
     with _DESKS_LOCK:
-        if token not in _DESKS:
+        if token is None or token not in _DESKS:
             return None
         _DESKS.move_to_end(token)
         return _DESKS[token]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from eegcp_ui.app.palette import COLOURS, Colour, class_colours
+from eegcp_ui.palette import COLOURS, Colour, class_colours
 from eegcp_ui.study.look import Look
 
 
@@ -17,6 +17,7 @@ def looks(classes: Sequence[str], background: str | None) -> dict[str, Look]:
             muted=COLOURS["muted"][side],
             grid=COLOURS["grid"][side],
             panel=COLOURS["panel"][side],
+            unsure=COLOURS["unsure"][side],
             series=[colour[side] for colour in series.values()],
             classes=[dots[name][side] for name in classes],
         )

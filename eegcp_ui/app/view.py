@@ -41,6 +41,7 @@ class Comparison(BaseModel):
     methods: tuple[str, str] = DEFAULT_METHODS
     score: Score | None = None
     by_class: bool | None = None
+    personal: bool = False  # the patient's marks join the bank
 
 
 class Page(BaseModel):

@@ -1,9 +1,10 @@
 """Every window's probabilities and p-values. The page, the command and Python all come here."""
 
 import math
+import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from os import PathLike
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,9 +15,11 @@ from eegcp_ui.conformal import Prediction
 from eegcp_ui.model.inference import Inference, infer
 from eegcp_ui.model.spec import STATUSES, check_suits, window_count
 from eegcp_ui.recording import Recording
-from eegcp_ui.review.calibration import Calibrated, Rule, bank_twins, calibrated, familiarity
+from eegcp_ui.review.calibration import Basis, Calibrated, Rule, calibrations, familiarity
 from eegcp_ui.review.job import CHUNK_S
+from eegcp_ui.review.personal import Personal
 from eegcp_ui.review.store import Arrays, Store
+from eegcp_ui.review.twins import among, bank_twins
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,13 +30,6 @@ DEFAULT_ALPHA = 0.1
 NOT_YET = 255  # the status of a window that has not been analysed
 UNFAMILIAR_P = 0.01  # new patients' windows are this seldom as far from the bank
 _ADAPTING_WINDOWS = 256
-
-
-@dataclass(frozen=True)
-class Basis:
-    """What a chunk's p-values depend on, beside the bundle and the rules."""
-
-    own_patients: frozenset[str] = frozenset()  # in the bank, and so left out of it
 
 
 class Analysis:
@@ -54,10 +50,13 @@ class Analysis:
         self.probs = np.full(shape, np.nan, np.float32)
         self.p_values = [np.full(shape, np.nan) for _ in self.rules]
         self.unfamiliar = np.zeros(self.count, bool)
+        # Windows that overlap one of the patient's own calibration windows. Marks never judge them.
+        self.calibrating = np.zeros(self.count, bool)
         self.basis = Basis()
         self.finished: list[int] = []  # chunks in the order computed; one may come again
         self._bases: dict[int, Basis] = {}
-        self._calibrated: dict[tuple[Rule, Basis], Calibrated] = {}
+        self._basis_lock = threading.Lock()
+        self._adapted: tuple[tuple[Calibrated, ...], tuple[Calibrated, ...]] = (), ()
         self._store = store
 
     def pending(self) -> list[int]:
@@ -66,28 +65,49 @@ class Analysis:
     def rows(self, chunk: int) -> slice:
         return slice(chunk * self._per_chunk, min((chunk + 1) * self._per_chunk, self.count))
 
+    def personalise(self, personal: Personal | None) -> None:
+        """Let a patient's marks join the bank, or leave it. Every chunk is then pending again."""
+        with self._basis_lock:
+            self.basis = replace(self.basis, personal=personal)
+
+    def finish(self, progress: Callable[[float], None] | None = None) -> None:
+        while pending := self.pending():
+            for done, chunk in enumerate(pending, start=1):
+                self.compute(chunk)
+                if progress:
+                    progress(done / len(pending))
+
     def compute(self, chunk: int) -> None:
         arrays = self._inferred(chunk)
-        if twins := set(self.bundle.bank.patients[arrays["twins"]].tolist()):
-            self.basis = Basis(self.basis.own_patients | twins)
-        basis, rows, ok = self.basis, self.rows(chunk), arrays["status"] == 0
+        twins = set(self.bundle.bank.patients[arrays["twins"]].tolist())
+        with self._basis_lock:
+            basis = self.basis = replace(self.basis, left_out=self.basis.left_out | twins)
+        rows, ok = self.rows(chunk), arrays["status"] == 0
         probs, embeddings = arrays["probs"][ok], arrays["embeddings"][ok]
 
         def judge() -> Arrays:
-            judged = {"familiar": familiarity(self.bundle, basis.own_patients).p_values(embeddings)}
-            for place, rule in enumerate(self.rules):
-                predictor = self.calibrated(rule, basis).predictor
-                judged[str(place)] = predictor.predict(probs, embeddings).p_values
-            return judged
+            familiar = familiarity(self.bundle, basis.left_out).p_values(embeddings)
+            p_values = self._p_values(Basis(basis.left_out), probs, embeddings)
+            return {"familiar": familiar, "p_values": p_values}
 
-        name = f"sets {self.bundle.key} {self.rules} {sorted(basis.own_patients)} {chunk}"
+        name = f"sets {self.bundle.key} {self.rules} {sorted(basis.left_out)} {chunk}"
         judged = self._store.get(name, judge)
-        for place, p_values in enumerate(self.p_values):
-            p_values[rows][ok] = judged[str(place)]
+        p_values = judged["p_values"].copy()
+        self.calibrating[rows] = self._overlapping(basis.personal, chunk, arrays)
+        if basis.personal:
+            free = ~self.calibrating[rows][ok]
+            p_values[:, free] = self._p_values(basis, probs[free], embeddings[free])
+        for whole, part in zip(self.p_values, p_values, strict=True):
+            whole[rows][ok] = part
         self.unfamiliar[rows][ok] = judged["familiar"] <= UNFAMILIAR_P
         self.probs[rows], self.status[rows] = arrays["probs"], arrays["status"]
         self.finished.append(chunk)
         self._bases[chunk] = basis
+
+    def basis_of(self, index: int) -> Basis:
+        """What a window's present p-values were computed on."""
+        basis = self._bases.get(index // self._per_chunk, self.basis)
+        return Basis(basis.left_out) if self.calibrating[index] else basis
 
     def inference(self, first: int, stop: int) -> Inference:
         """What the network gave for these windows."""
@@ -97,13 +117,15 @@ class Analysis:
         fields = ("status", "faults", "probs", "embeddings")
         return Inference(*(np.concatenate([part[f] for part in parts])[rows] for f in fields))
 
-    def calibrated(self, rule: Rule, basis: Basis) -> Calibrated:
-        if (rule, basis) not in self._calibrated:
-            result = calibrated(self.bundle, rule, basis.own_patients)
-            if result.predictor.adapts:
-                result = result.adapted_to(self._spread_embeddings())
-            self._calibrated[rule, basis] = result
-        return self._calibrated[rule, basis]
+    def calibrations(self, rule: Rule, basis: Basis) -> tuple[Calibrated, ...]:
+        found = calibrations(self.bundle, rule, basis)
+        if not found[0].predictor.adapts:
+            return found
+        source, adapted = self._adapted
+        if source is not found:
+            adapted = tuple(each.adapted_to(self._spread_embeddings()) for each in found)
+            self._adapted = found, adapted
+        return adapted
 
     @property
     def starts_s(self) -> NDArray[np.float64]:
@@ -130,6 +152,29 @@ class Analysis:
             table[f"set_{rule.method}"] = np.array(names, object)[which.ravel()]
         return pd.DataFrame(table)
 
+    def _p_values(
+        self, basis: Basis, probs: NDArray[np.float32], embeddings: NDArray[np.float32]
+    ) -> NDArray[np.float64]:
+        """(rules, windows, classes)."""
+
+        def of(rule: Rule) -> NDArray[np.float64]:
+            predictors = [each.predictor for each in self.calibrations(rule, basis)]
+            return np.asarray(
+                np.max([p.predict(probs, embeddings).p_values for p in predictors], 0)
+            )
+
+        return np.stack([of(rule) for rule in self.rules])
+
+    def _overlapping(self, own: Personal | None, chunk: int, arrays: Arrays) -> NDArray[np.bool_]:
+        starts_s = self.starts_s[self.rows(chunk)]
+        if own is None:
+            return np.zeros(len(starts_s), bool)
+        ok = arrays["status"] == 0
+        # Another file of the patient's may hold the same stretch of EEG.
+        copies_s = starts_s[ok][among(self.bundle, arrays["embeddings"][ok], own.bank.embeddings)]
+        marked_s = np.r_[own.bank.starts_s[own.here], copies_s]
+        return np.asarray((np.abs(starts_s[:, None] - marked_s) < self.spec.window_s).any(axis=1))
+
     def _inferred(self, chunk: int) -> Arrays:
         def compute() -> Arrays:
             rows = self.rows(chunk)
@@ -155,7 +200,7 @@ class Analysis:
 
 def analyze(
     recording: Recording,
-    model: str | PathLike[str] | Bundle = DEFAULT_MODEL,
+    model: str | Path | Bundle = DEFAULT_MODEL,
     *,
     methods: Sequence[str] = DEFAULT_METHODS,
     progress: Callable[[float], None] | None = None,
@@ -163,9 +208,5 @@ def analyze(
     """Run a bundle, given by name or folder, over a recording. `progress` gets the share done."""
     bundle = model if isinstance(model, Bundle) else load_bundle(model)
     analysis = Analysis(recording, bundle, [Rule.of(bundle, name) for name in methods], Store())
-    while pending := analysis.pending():
-        for done, chunk in enumerate(pending, start=1):
-            analysis.compute(chunk)
-            if progress:
-                progress(done / len(pending))
+    analysis.finish(progress)
     return analysis

@@ -13,6 +13,7 @@ from eegcp_ui.folders import replacing
 from eegcp_ui.recording import open_recording
 from eegcp_ui.review.analysis import analyze
 from eegcp_ui.review.exports import EXPORTS
+from eegcp_ui.review.findings import Review
 
 OUTPUTS = (EXPORTS["windows"], EXPORTS["events"])
 LEDGER = ".eegcp"  # in the output folder: which recording each name belongs to
@@ -46,10 +47,10 @@ def analyze_file(
     targets = {out / f"{stem}{export.suffix}": export for export in OUTPUTS}
     if _entry(out, stem).get("inputs") == inputs and all(map(Path.exists, targets)):
         return stem, False
-    analysis = analyze(recording, bundle, progress=progress)
+    review = Review(analyze(recording, bundle, progress=progress), alpha)
     _record(out, stem, {"source": source})  # claims the name, should the writing be cut short
     for target, export in targets.items():
-        export.write(analysis, alpha, target)
+        export.write(review, target)
     _record(out, stem, {"source": source, "inputs": inputs})
     return stem, True
 

@@ -7,15 +7,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eegcp_ui.bundle import Bundle
+from eegcp_ui.bundle import Bank, Bundle
 from eegcp_ui.bundle.card import Score
 from eegcp_ui.conformal import METHODS, Predictor
 from eegcp_ui.conformal.familiarity import Familiarity
-from eegcp_ui.conformal.search import Index
 from eegcp_ui.errors import EegcpError
-
-# A window is a bank window's twin when it is this much nearer to it than any other bank window is.
-_TWIN_RATIO = 0.02
+from eegcp_ui.review.personal import Personal
 
 
 @dataclass(frozen=True)
@@ -42,9 +39,18 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Basis:
+    """How the bank is changed for this recording."""
+
+    left_out: frozenset[str] = frozenset()  # the recording's own patient, where the bank has them
+    personal: Personal | None = None
+
+
+@dataclass(frozen=True)
 class Calibrated:
     predictor: Predictor
-    rows: NDArray[np.int64]  # the bank's row for each of the predictor's indices
+    bank: Bank
+    rows: NDArray[np.int64]  # each window's row in the bundle's bank, or ~row in the personal one
 
     def adapted_to(self, embeddings: NDArray[np.float32]) -> Self:
         if not len(embeddings):
@@ -53,35 +59,32 @@ class Calibrated:
 
 
 @lru_cache(maxsize=16)
-def calibrated(bundle: Bundle, rule: Rule, without: frozenset[str]) -> Calibrated:
-    return Calibrated(
-        *bundle.predictor(
-            rule.method, score=rule.score, by_class=rule.by_class, without_patients=tuple(without)
-        )
+def calibrations(bundle: Bundle, rule: Rule, basis: Basis) -> tuple[Calibrated, ...]:
+    """A class is in a set if any of these keeps it.
+
+    Marks on what the model flagged are its easy cases and its blunders, and no fair sample. So the
+    bank is calibrated both without and with them, which lets them widen a set but never narrow it.
+    """
+    rows = _others(bundle, basis.left_out)
+    bank, own = bundle.bank.take(rows), basis.personal
+    conformal = bundle.card.conformal.model_copy(
+        update={"score": rule.score, "by_class": rule.by_class}
     )
+    if own is None:
+        return (Calibrated(bank.predictor(rule.method, conformal), bank, rows),)
+    choices = [np.flatnonzero(~own.flagged), np.arange(len(own.bank))][: 1 + own.flagged.any()]
+    banks = [(own.joined_to(bank, chosen), np.r_[rows, ~chosen]) for chosen in choices]
+    return tuple(Calibrated(b.predictor(rule.method, conformal), b, r) for b, r in banks)
 
 
 @lru_cache(maxsize=4)
-def familiarity(bundle: Bundle, without: frozenset[str]) -> Familiarity:
-    bank = bundle.bank
-    others = ~np.isin(bank.patients, list(without))
-    if not others.any():
-        raise EegcpError("The bank holds only this recording's patient, so it cannot judge it.")
-    return Familiarity(bank.embeddings[others], bank.patients[others], bank.weights[others])
+def familiarity(bundle: Bundle, left_out: frozenset[str]) -> Familiarity:
+    bank = bundle.bank.take(_others(bundle, left_out))
+    return Familiarity(bank.embeddings, bank.patients, bank.weights)
 
 
-def bank_twins(bundle: Bundle, embeddings: NDArray[np.float32]) -> NDArray[np.int64]:
-    """The bank's rows that are among these windows, whatever the file is called or cut from."""
-    index, spacing = _spacing(bundle)
-    twins = [np.empty(0, np.int64)]
-    for _, squares in index.squared_distances(embeddings.astype(np.float64)):
-        twins.append(np.flatnonzero(squares.min(axis=0) < (_TWIN_RATIO * spacing) ** 2))
-    return np.unique(np.concatenate(twins))
-
-
-@lru_cache(maxsize=4)
-def _spacing(bundle: Bundle) -> tuple[Index, NDArray[np.float64]]:
-    """The bank, and each of its windows' distance to the nearest other."""
-    index = Index(bundle.bank.embeddings.astype(np.float64))
-    blocks = index.nearest(index.points, 2)
-    return index, np.concatenate([distances.max(axis=1) for *_, distances in blocks])
+def _others(bundle: Bundle, left_out: frozenset[str]) -> NDArray[np.int64]:
+    rows = np.flatnonzero(~np.isin(bundle.bank.patients, list(left_out)))
+    if not len(rows):
+        raise EegcpError("The bank holds no other patient than this recording's own.")
+    return rows

@@ -1,15 +1,22 @@
-"""Merges windows into the stretches that a reader walks: episodes and disagreements."""
+"""Merges windows into the stretches that a reader walks: episodes, doubts and disagreements."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eegcp_ui.model.inputs import GAP
+from eegcp_ui.recording import Recording, trends
 from eegcp_ui.review.analysis import Analysis
 
-BRIDGE_S = 10  # an episode goes on across a lapse this long, though never across a gap
-LEAST_SURE_S = 3  # and needs this much in windows whose set is its class alone
+UNSURE = "unsure"
+BRIDGE_S = 10  # a stretch goes on across a lapse this long, though never across a gap
+LEAST_S = 3  # and needs this much in windows of its own kind
+
+_SIDE_DB = 2
+_SIDE_BAND = trends.FREQS_HZ >= 2  # below it, eye movements and sweat outweigh a rhythm
+_SIDE_COLUMNS = 15
 
 Bools = NDArray[np.bool_]
 
@@ -18,8 +25,10 @@ Bools = NDArray[np.bool_]
 class Episode:
     start_s: float
     stop_s: float
-    label: str
-    confidence: float  # the model's mean probability for the class; no chance of being right
+    label: str  # a class, or UNSURE
+    members: tuple[str, ...]  # the classes that most of its windows' sets hold
+    confidence: float  # the model's mean probability for its class, or else for its top class
+    doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
     stop: int
 
@@ -35,28 +44,67 @@ def disagreements(analysis: Analysis, alpha: float) -> list[tuple[int, int]]:
 
 
 def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
-    """From the last rule's sets, in order of time, for every class but the background."""
-    card, spec, sets = analysis.card, analysis.spec, analysis.sets(alpha)
+    """Where the last rule's set is one class other than the background, in order of time."""
+    card, sets = analysis.card, analysis.sets(alpha)
     alone = sets & (sets.sum(axis=1, keepdims=True) == 1)
-    margin_s = (spec.window_s - spec.step_s) / 2  # a window speaks for its middle
+    loud = [column for column, name in enumerate(card.classes) if name != card.background]
     episodes = []
-    for column, label in enumerate(card.classes):
-        if label == card.background:
-            continue
-        others = np.delete(alone, column, axis=1).any(axis=1) if len(card.classes) > 2 else False
-        for first, stop in _bridged(alone[:, column], (analysis.status == GAP) | others, analysis):
-            if alone[first:stop, column].sum() * spec.step_s >= LEAST_SURE_S:
-                start_s, stop_s = first * spec.step_s + margin_s, stop * spec.step_s + margin_s
-                confidence = float(np.nanmean(analysis.probs[first:stop, column]))
-                episodes.append(Episode(start_s, stop_s, label, confidence, first, stop))
+    for column in loud:
+        rivals = alone[:, [other for other in loud if other != column]].any(axis=1)
+        for span in _stretches(analysis, alone[:, column], rivals):
+            episodes.append(_episode(analysis, sets, *span, column))
     return sorted(episodes, key=lambda episode: episode.start_s)
 
 
-def _bridged(flags: Bools, barriers: Bools, analysis: Analysis) -> list[tuple[int, int]]:
+def find_unsure(analysis: Analysis, alpha: float, episodes: Sequence[Episode]) -> list[Episode]:
+    """What the sets do not clear: outside episodes, where a set is not the background alone."""
+    card, sets = analysis.card, analysis.sets(alpha)
+    cleared = (sets == (np.array(card.classes) == card.background)).all(axis=1) & sets.any(axis=1)
+    taken = np.zeros(analysis.count, bool)
+    for episode in episodes:
+        taken[episode.first : episode.stop] = True
+    spans = _stretches(analysis, (analysis.status == 0) & ~cleared & ~taken, taken)
+    return [_episode(analysis, sets, *span, None) for span in spans]
+
+
+def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[int, int]]:
+    step_s, barriers = analysis.spec.step_s, barriers | (analysis.status == GAP)
     joined: list[tuple[int, int]] = []
     for first, stop in runs(flags):
         lapse = barriers[joined[-1][1] : first] if joined else None
-        if lapse is not None and len(lapse) * analysis.spec.step_s <= BRIDGE_S and not lapse.any():
+        if lapse is not None and len(lapse) * step_s <= BRIDGE_S and not lapse.any():
             first = joined.pop()[0]
         joined.append((first, stop))
-    return joined
+    return [(first, stop) for first, stop in joined if flags[first:stop].sum() * step_s >= LEAST_S]
+
+
+def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int | None) -> Episode:
+    spec, classes = analysis.spec, analysis.card.classes
+    ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
+    held, probs = sets[ok], analysis.probs[ok].mean(axis=0)
+    margin_s = (spec.window_s - spec.step_s) / 2  # a window speaks for its middle
+    return Episode(
+        start_s=first * spec.step_s + margin_s,
+        stop_s=stop * spec.step_s + margin_s,
+        label=UNSURE if column is None else classes[column],
+        members=tuple(classes[c] for c in np.flatnonzero(held.mean(axis=0) >= 0.5)),
+        confidence=float(probs.max() if column is None else probs[column]),
+        doubt=float(np.mean(held.sum(axis=1) != 1)),
+        first=first,
+        stop=stop,
+    )
+
+
+def louder_side(recording: Recording, episode: Episode) -> str | None:
+    """The hemisphere with more power as the episode begins; None where the file cannot tell."""
+    titles = trends.trend_rows(recording)
+    halves = [[title.startswith(half) for title in titles] for half in ("Left ", "Right ")]
+    if not all(map(any, halves)):
+        return None
+    count = min(_SIDE_COLUMNS, max(1, round((episode.stop_s - episode.start_s) / trends.STEP_S)))
+    power = 10 ** (trends.trend(recording, int(episode.start_s // trends.STEP_S), count) / 10)
+    left, right = (np.nansum(power[:, half][..., _SIDE_BAND]) for half in halves)
+    if not (left and right):
+        return None
+    difference_db = 10 * np.log10(left / right)
+    return "both sides" if abs(difference_db) < _SIDE_DB else "left" if left > right else "right"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from eegcp_ui.conformal import METHODS, Evidence
 from eegcp_ui.errors import EegcpError
+from eegcp_ui.model.inference import Inference
 from eegcp_ui.model.spec import FAULTS, STATUSES
 from eegcp_ui.review.analysis import NOT_YET, Analysis
 from eegcp_ui.review.calibration import Calibrated, Rule
@@ -16,11 +17,11 @@ from eegcp_ui.review.calibration import Calibrated, Rule
 
 @dataclass(frozen=True)
 class Side:
-    """One rule's evidence."""
+    """One rule's evidence, with a group for each class, and the bank that each is drawn from."""
 
     rule: Rule
     evidence: Evidence
-    calibrated: Calibrated
+    banks: tuple[Calibrated, ...]
 
 
 @dataclass(frozen=True)
@@ -36,19 +37,15 @@ def explain(analysis: Analysis, index: int, alpha: float) -> WindowEvidence:
     """Raises EegcpError, saying why, for a window that has no set."""
     if analysis.status[index] == NOT_YET:
         raise EegcpError("This window has not been analysed yet.")
-    window, basis = analysis.inference(index, index + 1), analysis.basis
+    window, basis = analysis.inference(index, index + 1), analysis.basis_of(index)
     if (status := STATUSES[window.status[0]]) == "gap":
         raise EegcpError("No set is given: this window touches a gap in the recording.")
     if status != "ok":
         raise EegcpError(f"No set is given: too few pairs have a usable signal ({status}).")
 
-    def side(rule: Rule) -> Side:
-        bank = analysis.calibrated(rule, basis)
-        return Side(
-            rule, bank.predictor.explain(window.probs[0], window.embeddings[0], alpha), bank
-        )
-
-    first, second = map(side, analysis.rules)
+    first, second = (
+        _side(rule, analysis.calibrations(rule, basis), window, alpha) for rule in analysis.rules
+    )
     classes = analysis.card.classes
     differ = first.evidence.in_set != second.evidence.in_set
     nearness = np.abs(np.log(second.evidence.p_values.clip(1e-9) / alpha))
@@ -59,6 +56,21 @@ def explain(analysis: Analysis, index: int, alpha: float) -> WindowEvidence:
         sentences=tuple(_sentence(first, second, c, name) for c, name in enumerate(classes)),
         notes=_notes(analysis, index, window.faults[0], second, alpha),
     )
+
+
+def _side(rule: Rule, banks: tuple[Calibrated, ...], window: Inference, alpha: float) -> Side:
+    """For each class, the evidence of whichever bank gives it the highest p-value."""
+    each = [b.predictor.explain(window.probs[0], window.embeddings[0], alpha) for b in banks]
+    best = np.argmax([evidence.p_values for evidence in each], axis=0)
+    arrays = {
+        name: np.choose(best, [getattr(evidence, name) for evidence in each])
+        for name in ("scores", "p_values", "in_set", "thresholds", "tie_broken")
+    }
+    groups = tuple(
+        next(group for group in each[place].groups if group.label in (None, column))
+        for column, place in enumerate(best)
+    )
+    return Side(rule, Evidence(**arrays, groups=groups), tuple(banks[place] for place in best))
 
 
 def _sentence(first: Side, second: Side, column: int, name: str) -> str:
@@ -97,7 +109,7 @@ def _fared_so(first: Side, second: Side, column: int, worse: bool) -> bool:
     """Whether the scores, and not merely the levels, account for the thresholds' difference."""
     score, shares = second.evidence.scores[column], []
     for side in (first, second):
-        group = next(g for g in side.evidence.groups if g.label in (None, column))
+        group = side.evidence.groups[column]
         shares.append(group.weights[group.scores >= score].sum())
     return bool(shares[1] > shares[0] if worse else shares[1] < shares[0])
 
@@ -116,13 +128,15 @@ def _notes(
     analysis: Analysis, index: int, faults: NDArray[np.uint8], side: Side, alpha: float
 ) -> tuple[str, ...]:
     notes = []
-    if own := analysis.basis.own_patients:
+    if own := analysis.basis_of(index).left_out:
         notes.append(
             f"This recording is in the bank, so patient {', '.join(sorted(own))} is left out of it."
         )
+    if analysis.calibrating[index]:
+        notes.append("This window overlaps a mark, so marks play no part in its sets.")
     if analysis.unfamiliar[index]:
         notes.append("Unfamiliar EEG: nothing like this window was calibrated.")
-    smallest = side.calibrated.predictor.smallest_alphas
+    smallest = side.banks[0].predictor.smallest_alphas
     if scarce := [
         name for name, a in zip(analysis.card.classes, smallest, strict=True) if alpha < a
     ]:

@@ -1,8 +1,11 @@
 """Says in words what α aims for, what was measured, and what to know of a recording's sets."""
 
+import numpy as np
+
 from eegcp_ui.bundle.card import Card
 from eegcp_ui.review.analysis import Analysis
 from eegcp_ui.review.calibration import Rule
+from eegcp_ui.review.personal import Personal
 
 
 def aim(alpha: float) -> str:
@@ -31,3 +34,18 @@ def summary(analysis: Analysis) -> str:
     if analysis.card.simulated:
         parts.append("model trained on simulated EEG")
     return " · ".join(parts)
+
+
+def personal(card: Card, own: Personal | None) -> list[str]:
+    """What a patient's marks give the bank, and what then holds."""
+    if own is None:
+        return ["No window is marked yet. Mark a whole seizure or event, and a minute without."]
+    counts = np.bincount(own.bank.labels, minlength=len(card.classes))
+    listed = ", ".join(f"{n} {name}" for name, n in zip(card.classes, counts, strict=True))
+    return [
+        f"Marked windows: {listed}; {own.flagged.sum()} of them from verdicts on episodes.",
+        "Verdicts are on what the model chose to show, so they can widen a set but never narrow "
+        "it. Spans that you draw do both: mark events whole, the faint parts too.",
+        "Nothing is guaranteed for one patient. Sets fit them better as far as the marks are a "
+        "fair sample of their EEG, which suggested windows are.",
+    ]

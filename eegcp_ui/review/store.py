@@ -48,15 +48,19 @@ class DiskStore(Store):
 
     def __init__(self, recording: Recording) -> None:
         super().__init__()
+        self._recording = recording
+        self._hash: str | None = None
         self._folder: Path | None = None
         self._lock = threading.Lock()
-        self._hashing = threading.Thread(target=self._settle, args=[recording], daemon=True)
+        self._hashing = threading.Thread(target=self._settle, daemon=True)
         self._hashing.start()
         self._hashing.join(timeout=0.02)  # long enough for a hash that is remembered
 
-    def wait(self) -> None:
-        """Until the hash is known, and what waited for it is on disk."""
+    def sample_hash(self) -> str:
+        """Waits until it is known, and what waited for it is on disk."""
         self._hashing.join()
+        self._hash = self._hash or self._recording.sample_hash()
+        return self._hash
 
     def get(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
         arrays = self._held.get(name) or self._read(name)
@@ -67,9 +71,10 @@ class DiskStore(Store):
                     self._held[name] = arrays
         return arrays
 
-    def _settle(self, recording: Recording) -> None:
+    def _settle(self) -> None:
         try:
-            folder = results_folder(remembered_hash(recording))
+            self._hash = remembered_hash(self._recording)
+            folder = results_folder(self._hash)
             folder.mkdir(parents=True, exist_ok=True)
             os.utime(folder)
         except (EegcpError, OSError) as error:

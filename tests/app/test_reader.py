@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from eegcp_ui.app.palette import class_colours
+from eegcp_ui.palette import class_colours
 from tests.app import viewer as v
 from tests.edf_files import SCALP, noise, write_edf
 from tests.eeg import write_seizures
@@ -169,7 +169,7 @@ def test_a_gap_is_drawn_as_one_and_has_no_set(page, tmp_path):
     expect(page.get_by_test_id("evidence")).to_contain_text("touches a gap")
     width = page.get_by_test_id("traces").bounding_box()["width"] - GUTTER - RIGHT
     seconds = np.unique(np.floor((left_trace(page)[:, 0] - GUTTER) / width * 100)) / 10
-    assert [3.8, 7.1] == [s for s in seconds if s in (3.8, 7.1) or 4.05 < s < 6.85]
+    assert [s for s in seconds if s in (3.8, 7.1) or 4.05 < s < 6.85] == [3.8, 7.1]
 
 
 def test_a_dead_electrode_is_marked(page, tmp_path):

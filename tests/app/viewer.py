@@ -45,17 +45,19 @@ def shown_sets(page):
 
 
 def pixels_of(canvas, variable):
-    """The (x, y) of each pixel of a canvas that has about the colour of a CSS colour or variable."""
+    """The (x, y) of each of a canvas's pixels that is close to a CSS colour or variable."""
     return canvas.evaluate(
         """(canvas, name) => {
           const probe = new OffscreenCanvas(1, 1).getContext("2d");
           probe.fillStyle = getComputedStyle(canvas).getPropertyValue(name) || name;
           probe.fillRect(0, 0, 1, 1);
           const wanted = probe.getImageData(0, 0, 1, 1).data;
-          const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+          const { width, height } = canvas;
+          const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
           const found = [];
           for (let i = 0; i < data.length; i += 4) {
-            if (data[i + 3] > 100 && [0, 1, 2].every((c) => Math.abs(data[i + c] - wanted[c]) < 12)) {
+            const close = (c) => Math.abs(data[i + c] - wanted[c]) < 12;
+            if (data[i + 3] > 100 && close(0) && close(1) && close(2)) {
               found.push([(i / 4) % width, Math.floor(i / 4 / width)]);
             }
           }
@@ -71,8 +73,10 @@ def cut_off(page):
         """() => [...document.querySelectorAll(".eegcp *, [data-testid=stMain]")].filter((part) => {
           const box = part.getBoundingClientRect();
           if (box.width < 2 || part.matches("option, .unseen")) return false;
-          const frame = (part.parentElement.closest(".card, .panel") ?? document.documentElement).getBoundingClientRect();
-          const scrolls = getComputedStyle(part).overflowY !== "visible" && part.scrollHeight > part.clientHeight + 1;
-          return scrolls || box.right > Math.min(innerWidth, frame.right) + 1 || box.bottom > Math.min(innerHeight, frame.bottom || innerHeight) + 1;
+          const frame = part.parentElement.closest(".card, .panel")?.getBoundingClientRect();
+          const clips = getComputedStyle(part).overflowY !== "visible";
+          return (clips && part.scrollHeight > part.clientHeight + 1)
+            || box.right > Math.min(innerWidth, frame?.right ?? Infinity) + 1
+            || box.bottom > Math.min(innerHeight, frame?.bottom ?? Infinity) + 1;
         }).map((part) => `${part.className}: ${part.textContent.slice(0, 60)}`)"""
     )

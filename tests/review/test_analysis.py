@@ -65,9 +65,9 @@ def test_a_recording_that_is_in_the_bank_is_not_calibrated_by_its_own_patient(re
         found = explain(analysis, int(bank.starts_s[row]), 0.1)
         assert f"patient {bank.patients[row]} is left out" in found.notes[0]
         for side in found.sides:
-            assert bank.patients[row] not in analysis.bundle.bank.patients[side.calibrated.rows]
+            assert bank.patients[row] not in side.banks[0].bank.patients
 
 
 def test_a_stranger_is_calibrated_by_the_whole_bank(real_eeg):
     for path in sorted(real_eeg.glob("chbmit/chb01/*.edf")):
-        assert not eegcp.analyze(eegcp.open_recording(path)).basis.own_patients
+        assert not eegcp.analyze(eegcp.open_recording(path)).basis.left_out

@@ -19,7 +19,7 @@ def cache(tmp_path, monkeypatch):
 def fetch(path, fresh, size=1):
     """What the cache has for the file; `fresh` if it has nothing."""
     store = DiskStore(open_recording(path))
-    store.wait()
+    store.sample_hash()
     return store.get("result", lambda: {"value": np.full(size, fresh)})["value"][0]
 
 

@@ -24,7 +24,7 @@ def export(desk: Desk, query: ExportQuery) -> Response:
         raise EegcpError("Sets can be exported once the analysis is complete.")
     with TemporaryDirectory(prefix="eegcp-") as folder:
         path = Path(folder) / f"export{kind.suffix}"
-        kind.write(job.work, query.alpha, path)
+        kind.write(desk.review(query.alpha, query.comparison), path)
         content = path.read_bytes()
     name = quote(Path(desk.name).stem + kind.suffix, safe="")
     headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}

@@ -14,8 +14,10 @@ from eegcp_ui.conformal import METHODS, Group
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.model.inputs import read_window
 from eegcp_ui.review.analysis import Analysis
-from eegcp_ui.review.evidence import Side, explain, written
+from eegcp_ui.review.calibration import Calibrated
+from eegcp_ui.review.evidence import explain, written
 from eegcp_ui.review.overview import shades
+from eegcp_ui.review.personal import OWN
 
 MOST_LISTED = 400  # every one of NCP's neighbours, and the nearest of a whole bank
 _CURVE_STEPS = 400
@@ -42,7 +44,6 @@ def evidence(desk: Desk, query: EvidenceQuery) -> dict[str, Any]:
         return {"reason": str(error)}
     column = found.deciding if query.column is None else query.column % len(found.probs)
     side = found.sides[query.side]
-    group = next(group for group in side.evidence.groups if group.label in (None, column))
     limits = [float(each.evidence.thresholds[column]) for each in found.sides]
     _, *texts = written(float(side.evidence.scores[column]), *limits)
     return {
@@ -57,12 +58,13 @@ def evidence(desk: Desk, query: EvidenceQuery) -> dict[str, Any]:
             {"value": _finite(v), "text": text} for v, text in zip(limits, texts, strict=True)
         ],
         "basis": METHODS[side.rule.method].basis,
-        "group": _describe(analysis, side, group),
+        "group": _describe(side.evidence.groups[column], side.banks[column]),
     }
 
 
-def _describe(analysis: Analysis, side: Side, group: Group) -> dict[str, Any]:
-    bank, rows = analysis.bundle.bank, side.calibrated.rows[group.indices]
+def _describe(group: Group, calibrated: Calibrated) -> dict[str, Any]:
+    bank, rows = calibrated.bank, group.indices
+    patients = np.where(calibrated.rows < 0, OWN, bank.patients)
     order = np.argsort(group.scores)
     steps = np.unique(np.linspace(0, len(order) - 1, _CURVE_STEPS).astype(int))[: len(order)]
     return {
@@ -71,13 +73,13 @@ def _describe(analysis: Analysis, side: Side, group: Group) -> dict[str, Any]:
         "tie_score": _finite(group.tie_score),
         "own_weight": group.own_weight,
         "size": len(rows),
-        "patients": len(set(bank.patients[rows])),
+        "patients": len(set(patients[rows])),
         "curve": np.c_[group.scores[order], group.weights[order].cumsum()][steps].tolist(),
         "neighbours": [
             {
-                "row": row,
+                "row": int(calibrated.rows[row]),
                 "label": int(bank.labels[row]),
-                "patient": str(bank.patients[row]),
+                "patient": str(patients[row]),
                 "record": str(bank.records[row]),
                 "second": _finite(float(bank.seconds[row])),
                 "right": bool(bank.probs[row].argmax() == bank.labels[row]),
@@ -103,10 +105,14 @@ def waves(desk: Desk, query: WavesQuery) -> Response:
     """The window and some of the bank's, each as the model gets it and sees it."""
     analysis = _analysis(desk, query)
     bundle, spec = analysis.bundle, analysis.spec
-    if not all(0 <= row < len(bundle.bank.labels) for row in query.rows):
-        raise EegcpError("That window is not in the bank.")
+    marked = analysis.basis_of(query.index).personal
+    if not all(-(len(marked.bank) if marked else 0) <= r < len(bundle.bank) for r in query.rows):
+        raise EegcpError("That window is no longer in the bank.")
     own = read_window(desk.recording, spec, query.index * spec.step_s)
-    waveforms = [own, *bundle.waveforms(query.rows)]
+    waveforms = [own] + [
+        marked.waveforms[~row] if marked and row < 0 else bundle.waveforms([row])[0]
+        for row in query.rows
+    ]
     spectra = [w if w is None else bundle.network.spectrogram(w) for w in waveforms]
     assert spectra[0] is not None
     low, high = map(float, spectra[0].display_range)

@@ -11,10 +11,10 @@ from starlette.responses import Response
 from eegcp_ui.app import bundles
 from eegcp_ui.app.api.wire import packed
 from eegcp_ui.app.desk import Desk
-from eegcp_ui.app.palette import SPECTROGRAM
 from eegcp_ui.app.view import CHOICES, Page, Seconds, View
 from eegcp_ui.conformal import METHODS
 from eegcp_ui.errors import BundleError, EegcpError
+from eegcp_ui.palette import SPECTROGRAM
 from eegcp_ui.recording import Recording
 from eegcp_ui.recording.filters import Filters
 from eegcp_ui.recording.montages import Montage, Row, montages_for

@@ -9,17 +9,19 @@ from starlette.responses import Response
 from eegcp_ui.app.api.reading import describe_montages
 from eegcp_ui.app.api.wire import packed
 from eegcp_ui.app.desk import Desk
-from eegcp_ui.app.palette import class_colours
 from eegcp_ui.app.view import Alpha, Comparison, Seconds
 from eegcp_ui.bundle.card import ALPHAS
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.model.spec import FAULTS
+from eegcp_ui.palette import class_colours
 from eegcp_ui.recording.electrodes import side
 from eegcp_ui.review import promises
 from eegcp_ui.review.analysis import NOT_YET, Analysis
-from eegcp_ui.review.episodes import disagreements, find_episodes, runs
+from eegcp_ui.review.episodes import disagreements, runs
 from eegcp_ui.review.evidence import is_bad
+from eegcp_ui.review.findings import Review
 from eegcp_ui.review.job import Job
+from eegcp_ui.review.truth import coverage, scored
 
 _NO_WAVEFORM = (
     "This bundle holds no EEG. To see its neighbours’ waveforms, set EEGCP_CORPORA to the folder "
@@ -86,7 +88,7 @@ def news(desk: Desk, query: NewsQuery) -> Response:
 
 def _levels(p_values: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     """How many of the slider's values each p-value exceeds."""
-    return np.searchsorted(ALPHAS, np.nan_to_num(p_values), side="left").astype(np.uint8)
+    return np.asarray(np.searchsorted(ALPHAS, np.nan_to_num(p_values), side="left"), np.uint8)
 
 
 def _summary(job: Job[Analysis]) -> str:
@@ -95,6 +97,37 @@ def _summary(job: Job[Analysis]) -> str:
     if job.share_done < 1:
         return f"{'Analysing' if job.running else 'Stopped at'} {int(100 * job.share_done)}%"
     return promises.summary(job.work)
+
+
+def truth(desk: Desk, query: ModelQuery) -> Response:
+    """The recording's own labels, and for each α each method's coverage of them."""
+    analysis = desk.analysis(query.comparison).work
+    classes = desk.truth(analysis)
+    if not (counted := scored(analysis, classes)).any():
+        return packed(None)
+    names = ["all", *analysis.card.classes]
+    tables = [coverage(analysis, classes, place, ALPHAS) for place in range(len(analysis.rules))]
+
+    def words(step: int, columns: range) -> str:
+        return "; ".join(
+            f"{rule.title} "
+            + ", ".join(
+                f"{table[step, c]:.0%}" + f" of {names[c]}" * bool(c)
+                for c in columns
+                if not np.isnan(table[step, c])
+            )
+            for rule, table in zip(analysis.rules, tables, strict=True)
+        )
+
+    return packed(
+        {
+            "classes": np.where(counted, classes, NOT_YET).astype(np.uint8),
+            "coverage": [
+                (f"Labels covered: {words(step, range(1))}", words(step, range(1, len(names))))
+                for step in range(len(ALPHAS))
+            ],
+        }
+    )
 
 
 class RunningQuery(ModelQuery):
@@ -137,17 +170,19 @@ def faults(desk: Desk, query: FaultsQuery) -> list[dict[str, Any]]:
 
 
 class NextQuery(WindowQuery):
-    target: Literal["disagreement", "episode"]
+    target: Literal["disagreement", "episode", "unsure stretch"]
     direction: Literal[-1, 1]
 
 
 def next_stop(desk: Desk, query: NextQuery) -> dict[str, int]:
     """The first window of the next or previous run."""
     job = desk.analysis(query.comparison)
-    if query.target == "episode":
-        spans = [(episode.first, episode.stop) for episode in find_episodes(job.work, query.alpha)]
-    else:
+    if query.target == "disagreement":
         spans = disagreements(job.work, query.alpha)
+    else:
+        review = Review(job.work, query.alpha)
+        findings = review.episodes if query.target == "episode" else review.unsure
+        spans = [(finding.episode.first, finding.episode.stop) for finding in findings]
     if query.direction > 0:
         found = min((first for first, _ in spans if first > query.index), default=None)
     else:

@@ -9,7 +9,7 @@ from eegcp_ui.app import components
 from eegcp_ui.app.lesson import world
 from eegcp_ui.app.lesson.settings import BANK, NOISE_RANGE, K
 from eegcp_ui.app.lesson.steps import STEPS
-from eegcp_ui.app.palette import COLOURS, class_colours
+from eegcp_ui.palette import COLOURS, class_colours
 
 
 def show() -> None:

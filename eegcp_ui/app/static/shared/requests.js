@@ -11,7 +11,8 @@ async function answer(path, query, options) {
 
 export const getJson = async (path, query) => (await answer(path, query)).json();
 
-export const post = (path, query) => answer(path, query, { method: "POST", keepalive: true });
+export const postJson = async (path, query) =>
+  (await answer(path, query, { method: "POST", keepalive: true })).json();
 
 const ARRAYS = { uint8: Uint8Array, float32: Float32Array };
 

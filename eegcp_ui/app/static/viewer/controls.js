@@ -2,6 +2,11 @@
 import { fill, h, select } from "../shared/dom.js";
 import { checkbox, field, menu } from "./menus.js";
 
+export function filterWords({ low_hz, high_hz, notch_hz }) {
+  const band = high_hz ? `${low_hz ?? 0}–${high_hz} Hz` : low_hz ? `Over ${low_hz} Hz` : "Unfiltered";
+  return band + (notch_hz ? `, notch ${notch_hz}` : "");
+}
+
 export function controls(reader) {
   const { about, view } = reader;
 
@@ -23,10 +28,7 @@ export function controls(reader) {
     field("Notch", setting("Notch", "notch_hz", hertz)),
   ];
   const filters = menu("", () => filterFields);
-  const relabel = () => {
-    const band = view.high_hz ? `${view.low_hz ?? 0}–${view.high_hz} Hz` : view.low_hz ? `Over ${view.low_hz} Hz` : "Unfiltered";
-    filters.button.textContent = band + (view.notch_hz ? `, notch ${view.notch_hz}` : "");
-  };
+  const relabel = () => (filters.button.textContent = filterWords(view));
   filters.button.title = "Filters";
   reader.on("low_hz high_hz notch_hz", relabel);
   relabel();
@@ -47,7 +49,7 @@ export function controls(reader) {
 
   const montages = h("span.holder");
   const listMontages = () => {
-    const options = about.montages.map(({ name, title }) => [name, title]);
+    const options = about.montages.map(({ name, title }) => [name, title.replace(" bipolar", "")]);
     fill(montages, select("Montage", options, reader.montage.name, (montage) => reader.update({ montage })));
   };
   reader.on("montages", listMontages);
@@ -67,5 +69,6 @@ export function controls(reader) {
     h("span.grow"),
     h("button", { title: "D", onclick: () => reader.jump("disagreement", 1) }, "Next disagreement"),
     h("button", { title: "N", onclick: () => reader.jump("episode", 1) }, "Next episode"),
+    h("button", { title: "M", onclick: () => reader.marks.draw() }, "Mark"),
   );
 }

@@ -1,6 +1,7 @@
 // The selected window: its two sets, why they are what they are, and its neighbours.
 import { fill, h } from "../shared/dom.js";
 import { latestOnly } from "../shared/requests.js";
+import { findingBar } from "./finding.js";
 import { chip, nameOf } from "./looks.js";
 import { neighbourList } from "./neighbours.js";
 import { NO_SET, ONE_CLASS, PENDING } from "./sets.js";
@@ -16,8 +17,9 @@ export function evidencePanel(reader) {
   const why = h(".why");
   const chart = h("canvas.chart", { role: "img", "aria-label": "Calibration scores, with both thresholds" });
   const neighbours = neighbourList(reader);
+  const finding = findingBar(reader);
   const details = h(".details", {}, why, chart, neighbours.element);
-  const panel = h("section.panel.evidence", { "aria-label": "Evidence", "data-testid": "evidence" }, h(".row.spread", {}, heading, probs), rows, details);
+  const panel = h("section.panel.evidence", { "aria-label": "Evidence", "data-testid": "evidence" }, finding.element, h(".row.spread", {}, heading, probs), rows, details);
   /** Whose calibration windows are shown, and for which class; null follows the one that decides. */
   const focus = { side: 1, column: null };
   let shown = null;
@@ -75,6 +77,7 @@ export function evidencePanel(reader) {
     const { model } = sets;
     if (!model) return;
     const query = { ...sets.selection, ...focus };
+    finding.refresh();
     const evidence = await reader.ask("evidence", query);
     if (!evidence || model !== sets.model || query.index !== sets.selected) return;
     show(evidence);
@@ -93,6 +96,7 @@ export function evidencePanel(reader) {
     movedAt = performance.now();
   });
   reader.on("model", () => refocus({ column: null }));
+  reader.on("marks", finding.refresh);
   reader.on("alpha", () => {
     showSets();
     details.classList.add("stale");

@@ -28,7 +28,7 @@ export function drawPage(pen, paper, reader, traces) {
   pen.restore();
   // The scale never changes by itself, so say how to change it.
   if (swings.filter((swing) => swing > 1.2 * paper.spacing).length > paper.rows.length / 2) {
-    tag(pen, " Large signal: press ↓ to make the traces smaller ", paper.left + 4, paper.bottom - 10, colour.text);
+    tag(pen, " Large signal: press ↓ to make the traces smaller ", paper.right - 290, paper.bottom - 28, colour.text);
   }
   scaleBar(pen, paper, reader.view.uv_per_mm);
 }

@@ -41,6 +41,11 @@ export function nameOf(model, kind) {
 /** The colour of words written on a class's fill. */
 export const inkOn = (model, index) => (model.classes[index].quiet ? colour.text : colour.panel);
 
+export function markColour(model, label) {
+  const known = model?.classes.find(({ name }) => name === label);
+  return known && !known.quiet ? themed(known.colour) : colour.muted;
+}
+
 export function chip(model, index) {
   const style = `background: ${themed(model.classes[index].colour)}; color: ${inkOn(model, index)}`;
   return h("span.chip", { style }, model.classes[index].name);

@@ -29,7 +29,7 @@ export function neighbourList(reader) {
     title.textContent = headline(model, evidence);
     const nearest = group.neighbours.slice(0, Math.max(1, Math.floor(cards.clientHeight / CARD) - 1));
     const waves = await reader.askPacked("waves", { ...query, rows: nearest.map(({ row }) => row) });
-    if (!waves || model !== sets.model) return;
+    if (!waves || model !== sets.model || current?.[0] !== evidence) return;
     const pairs = waves.liveliest;
     const style = { ...waves, model, pairs };
     const focused = [...cards.children].indexOf(document.activeElement);
@@ -55,6 +55,11 @@ export function neighbourList(reader) {
       else canvas.replaceWith(h("p.muted.absent", {}, source(nearest[place - 1]), h("br"), model.no_waveform));
     });
   }
+  // The room for cards changes with the sentence above them, and with the episode's bar.
+  const sizes = new ResizeObserver(() => current && sets.model && cards.clientHeight && show(...current));
+  sizes.observe(cards);
+  reader.signal.addEventListener("abort", () => sizes.disconnect());
+  reader.on("model", () => (current = null));
   return { element, show };
 }
 

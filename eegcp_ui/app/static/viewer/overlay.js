@@ -2,7 +2,7 @@
 import { line, text } from "../shared/canvas.js";
 import { colour } from "../shared/theme.js";
 import { tag } from "./ink.js";
-import { fillOf, inkOn, nameOf } from "./looks.js";
+import { fillOf, inkOn, markColour, nameOf } from "./looks.js";
 import { ONE_CLASS } from "./sets.js";
 
 const CELL = 14;
@@ -29,6 +29,17 @@ export function drawSets(pen, paper, sets) {
       else tag(pen, name, x, top + CELL / 2, colour.text);
     }
   });
+}
+
+export function drawMarks(pen, paper, { marks, sets }) {
+  for (const { start_s, stop_s, label, note } of marks.list) {
+    const [left, right] = [Math.max(paper.left, paper.xOf(start_s)), Math.min(paper.right, paper.xOf(stop_s))];
+    if (right <= left) continue;
+    const style = markColour(sets.model, label);
+    pen.fillStyle = style;
+    pen.fillRect(left, paper.bottom - 4, right - left, 4);
+    tag(pen, `Marked ${[label, note.slice(0, 60)].filter(Boolean).join(": ")}`, left + 4, paper.bottom - 12, style);
+  }
 }
 
 export function drawFaults(pen, paper, faults) {

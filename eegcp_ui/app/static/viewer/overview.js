@@ -5,7 +5,7 @@ import { colour } from "../shared/theme.js";
 import { annotationMenu } from "./annotations.js";
 import { showKeys } from "./keys.js";
 import { legend } from "./looks.js";
-import { drawRibbons, GUTTER, MARGIN } from "./ribbons.js";
+import { drawRibbons, GUTTER, MARGIN, ribbonsHeight } from "./ribbons.js";
 import { trends } from "./trends.js";
 
 export function overviewPanel(reader) {
@@ -39,8 +39,9 @@ export function overviewPanel(reader) {
 
   reader.on("layout", () => (size = ribbons.getBoundingClientRect()));
   reader.on("layout zoom", drawAxis);
-  reader.on("layout zoom model sets alpha", () => {
+  reader.on("layout zoom model sets alpha marks", () => {
     if (!size) return;
+    ribbons.style.height = `${ribbonsHeight(reader.sets)}px`;
     drawRibbons(ribbons, size, reader);
     reader.root.dataset.alpha = reader.view.alpha;
   });
@@ -66,10 +67,10 @@ export function overviewPanel(reader) {
 
 function footer(reader) {
   const key = h(".legend");
-  reader.on("layout model", () => {
-    const { model } = reader.sets;
+  reader.on("layout model progress", () => {
+    const { model, truth } = reader.sets;
     const far = h("span", { title: "Nothing like these windows was calibrated" }, h("i.far"), "unfamiliar");
-    fill(key, model && [...legend(model), far]);
+    fill(key, model && [...legend(model), far, truth && h("span", {}, h("i.far.missed"), "label missed")]);
   });
   const goTo = h("input", { type: "text", placeholder: "Go to time (G)", "aria-label": "Go to time", size: 11 });
   goTo.onkeydown = async (event) => {
@@ -99,17 +100,18 @@ function footer(reader) {
 /** The analysis's progress while it runs, and what should be known of its sets. */
 function status(reader) {
   const bar = h("progress", { max: 1, "aria-label": "Analysis" });
-  const words = h("span");
+  const words = h("div");
   const toggle = h("button.link", { onclick: () => reader.sets.setRunning(!reader.sets.progress.running) });
   const element = h(".row.status", { "data-testid": "status" }, bar, words, toggle);
-  reader.on("layout model progress", () => {
-    const { progress, problem } = reader.sets;
+  reader.on("layout model progress alpha", () => {
+    const { progress, problem, truth, step } = reader.sets;
     const done = progress?.share_done === 1;
     bar.hidden = done || Boolean(problem);
     toggle.hidden = bar.hidden || !progress;
     bar.value = progress?.share_done ?? 0;
     toggle.textContent = progress?.running ? "Cancel" : "Resume";
-    words.textContent = problem ? "" : (progress?.summary ?? "Analysing…");
+    const [covered, byClass] = (done && truth?.coverage[step]) || [];
+    fill(words, !problem && h("p", {}, progress?.summary ?? "Analysing…"), covered && h("p", { title: byClass }, covered));
     element.dataset.complete = done;
   });
   return element;

@@ -1,8 +1,9 @@
 // What the reader is looking at, the ways to move it, and who is told when it moves.
 import { clamp } from "../shared/canvas.js";
 import { h } from "../shared/dom.js";
-import { getJson, getPacked, post } from "../shared/requests.js";
+import { getJson, getPacked, postJson } from "../shared/requests.js";
 import { Clock } from "./clock.js";
+import { Marks } from "./marks.js";
 import { Sets } from "./sets.js";
 
 const SHORTEST_OVERVIEW_S = 60;
@@ -17,8 +18,11 @@ export class Reader {
     /** The fields of `View` in view.py. */
     this.view = about.view;
     this.clock = new Clock(about.start_ms);
-    this.sets = new Sets(this);
     this.signal = this.#stopping.signal;
+    this.sets = new Sets(this);
+    this.marks = new Marks(this);
+    /** The [start_s, stop_s] of the ruler on the traces, if there is one. */
+    this.dragged = null;
     this.toast = h(".toast.panel", { role: "status", hidden: true });
     this.playing = false;
   }
@@ -63,7 +67,7 @@ export class Reader {
   }
 
   save() {
-    return this.ask("view", this.view, post);
+    return this.ask("view", this.view, postJson);
   }
 
   start(host) {
@@ -114,11 +118,13 @@ export class Reader {
     else this.goTo(time_s);
   }
 
-  /** Goes to the next (1) or previous (-1) "disagreement" or "episode". */
+  /** Goes to the next (1) or previous (-1) "disagreement", "episode" or "unsure stretch". */
   async jump(target, direction) {
     if (!this.sets.model) return this.say(this.sets.problem ?? "The analysis has not begun.");
     const found = await this.ask("next", { ...this.sets.selection, target, direction });
-    if (found) this.goTo(this.sets.centre(found.index));
+    if (!found) return;
+    const time_s = this.sets.centre(found.index);
+    this.turnTo(time_s - this.view.page_s * 0.35, time_s); // a little of what led up to it
   }
 
   play(playing) {

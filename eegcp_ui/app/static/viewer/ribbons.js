@@ -1,12 +1,12 @@
 // The overview's ribbons: every window's set, at any zoom.
-import { line, surface, text } from "../shared/canvas.js";
-import { colour } from "../shared/theme.js";
-import { fillOf } from "./looks.js";
+import { clamp, line, surface, text } from "../shared/canvas.js";
+import { colour, themed } from "../shared/theme.js";
+import { fillOf, markColour } from "./looks.js";
 import { ONE_CLASS, PENDING } from "./sets.js";
 
 export const GUTTER = 84;
 export const MARGIN = 46;
-const ROW = 14;
+const [ROW, THIN] = [14, 7];
 const BIN = 3; // the narrowest mark, in pixels
 const LEAST = 6; // and the lowest, where there is room
 
@@ -55,29 +55,60 @@ function ribbon(pen, reader, rule, top, width) {
   });
 }
 
-function unfamiliar(pen, reader, top, width) {
-  pen.fillStyle = colour.text;
+/** A thin bar wherever `holds(index)` is true of a window, darker where it is of more. */
+function ticks(pen, reader, top, width, style, holds) {
+  pen.fillStyle = style;
   eachBin(reader, width, (x, wide, first, stop) => {
-    const flags = reader.sets.unfamiliar;
     let count = 0;
-    for (let index = first; index < stop; index++) count += flags[index];
+    for (let index = first; index < stop; index++) count += holds(index);
     if (!count) return;
-    pen.globalAlpha = 0.25 + (0.75 * count) / (stop - first);
+    pen.globalAlpha = 0.35 + (0.65 * count) / (stop - first);
     pen.fillRect(x, top, wide, 3);
   });
   pen.globalAlpha = 1;
 }
 
+function marks(pen, { marks, sets, span: [from_s, to_s] }, top, width) {
+  const xOf = (time_s) => GUTTER + clamp((time_s - from_s) / (to_s - from_s), 0, 1) * width;
+  for (const { start_s, stop_s, label } of marks.list) {
+    if (stop_s < from_s || start_s > to_s) continue;
+    pen.fillStyle = markColour(sets.model, label);
+    pen.fillRect(xOf(start_s), top, Math.max(BIN, xOf(stop_s) - xOf(start_s)), THIN);
+  }
+}
+
+function labels(pen, reader, top, width) {
+  const { model, truth } = reader.sets;
+  eachBin(reader, width, (x, wide, first, stop) => {
+    let shown;
+    for (let index = first; index < stop && (shown?.quiet ?? true); index++) shown = model.classes[truth.classes[index]] ?? shown;
+    if (!shown) return;
+    pen.fillStyle = themed(shown.colour);
+    pen.fillRect(x, top, wide, THIN);
+  });
+}
+
+export const ribbonsHeight = ({ truth }) => 2 * (ROW + 2) + 4 + (THIN + 3) * (truth ? 2 : 1);
+
 export function drawRibbons(canvas, size, reader) {
-  const { pen } = surface(canvas, size);
+  const { sets } = reader;
+  const { pen } = surface(canvas, { width: size.width, height: ribbonsHeight(sets) });
   const width = size.width - GUTTER - MARGIN;
-  const { model } = reader.sets;
   for (const rule of [0, 1]) {
     const top = rule * (ROW + 2);
     line(pen, GUTTER, top + ROW / 2, GUTTER + width, top + ROW / 2, colour.line, [2, 3]);
-    if (!model) continue;
-    text(pen, model.titles[rule], 8, top + ROW / 2, colour.text, "left", GUTTER - 12);
+    if (!sets.model) continue;
+    text(pen, sets.model.titles[rule], 8, top + ROW / 2, colour.text, "left", GUTTER - 12);
     ribbon(pen, reader, rule, top, width);
+    if (sets.truth) ticks(pen, reader, top + ROW - 3, width, colour.text, sets.misses(rule));
   }
-  if (model) unfamiliar(pen, reader, 2 * ROW + 3, width);
+  const top = 2 * (ROW + 2) + 5;
+  if (sets.model) ticks(pen, reader, top - 5, width, colour.other, (index) => sets.unfamiliar[index]);
+  pen.font = pen.font.replace("12px", "11px");
+  text(pen, "Marks", 8, top + THIN / 2, colour.muted);
+  line(pen, GUTTER, top + THIN / 2, GUTTER + width, top + THIN / 2, colour.line, [2, 3]);
+  marks(pen, reader, top, width);
+  if (!sets.truth) return;
+  text(pen, "Labels", 8, top + THIN * 1.5 + 3, colour.muted);
+  labels(pen, reader, top + THIN + 3, width);
 }

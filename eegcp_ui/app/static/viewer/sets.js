@@ -3,7 +3,7 @@
 // For each window and class Python sends a level: how many of the slider's values of α keep that
 // class in the set. Moving α therefore needs no request.
 import { clamp } from "../shared/canvas.js";
-import { getJson, latestOnly, post } from "../shared/requests.js";
+import { getJson, latestOnly, postJson } from "../shared/requests.js";
 
 /** What a set looks like, where it is not one class (whose kind is `ONE_CLASS` + its index). */
 export const [PENDING, NO_SET, EMPTY, UNSURE, ONE_CLASS] = [0, 1, 2, 3, 4];
@@ -14,6 +14,8 @@ export class Sets {
   model = null;
   problem = null;
   progress = null;
+  /** The recording's own labels, once it is analysed: {classes, coverage}. */
+  truth = null;
   #loaded = null;
   #cursor = 0;
 
@@ -23,7 +25,7 @@ export class Sets {
     // The analysis waits for the first page, which it would otherwise delay.
     reader.on("page", () => this.#loaded || this.refresh());
     reader.on("comparison", () => {
-      this.model = this.problem = this.progress = null;
+      this.model = this.problem = this.progress = this.truth = null;
       reader.announce("model", "sets");
       this.refresh();
     });
@@ -45,8 +47,13 @@ export class Sets {
       levels.forEach((part, rule) => this.levels[rule].set(part, first * this.model.classes.length));
     }
     this.#cursor = news.cursor;
+    const ended = !news.progress.running && (news.chunks.length > 0 || this.progress?.running);
+    if (ended) {
+      this.truth = await reader.askPacked("truth", { comparison });
+      if (comparison !== reader.view.comparison) return;
+    }
     this.progress = news.progress;
-    reader.announce("progress", ...(news.chunks.length ? ["sets"] : []));
+    reader.announce("progress", ...(news.chunks.length || ended ? ["sets"] : []));
     if (news.progress.running) reader.later("sets", news.cursor ? 300 : 50, this.refresh);
   }
 
@@ -68,7 +75,7 @@ export class Sets {
   }
 
   async setRunning(running) {
-    await this.reader.ask("running", { comparison: this.reader.view.comparison, running }, post);
+    await this.reader.ask("running", { comparison: this.reader.view.comparison, running }, postJson);
     this.reader.announce("resumed");
     this.refresh();
   }
@@ -102,6 +109,12 @@ export class Sets {
   members(rule, index) {
     const { length } = this.model.classes;
     return [...this.model.classes.keys()].filter((c) => this.levels[rule][index * length + c] > this.step);
+  }
+
+  /** A function from a window's index to whether its set misses its label, at the present α. */
+  misses(rule) {
+    const [labels, levels, step, n] = [this.truth.classes, this.levels[rule], this.step, this.model.classes.length];
+    return (index) => labels[index] < n && levels[index * n + labels[index]] <= step;
   }
 
   /** A function from a window's index to the kind of its set, at the present α. */

@@ -34,8 +34,7 @@ export function drawThresholds(canvas, model, evidence, side) {
   for (const score of [0, 0.25, 0.5, 0.75, 1]) line(pen, xOf(score), bottom - 3, xOf(score), bottom, colour.muted);
   text(pen, "1", right - 2, bottom - 8, colour.muted, "right");
   line(pen, left, yOf(group.level), right, yOf(group.level), colour.muted, [1, 3]);
-  text(pen, "level", right + 9, yOf(group.level) - 5, colour.muted);
-  text(pen, group.level.toFixed(3), right + 9, yOf(group.level) + 7, colour.muted);
+  text(pen, `level ${group.level.toFixed(3)}`, left + 5, yOf(group.level) + 8, colour.muted);
   text(pen, "1", left - 5, top, colour.muted, "right");
 
   pen.beginPath();

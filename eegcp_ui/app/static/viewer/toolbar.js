@@ -1,6 +1,8 @@
 // The top row: the recording, the model, the two methods, α and the exports.
 import { fill, h, select } from "../shared/dom.js";
 import { checkbox, field, menu } from "./menus.js";
+import { patientControls } from "./patient.js";
+import { savePicture } from "./picture.js";
 
 export function toolbar(reader) {
   const { about, view } = reader;
@@ -20,6 +22,7 @@ export function toolbar(reader) {
     select("Model", models, view.comparison.model, (model) => compare({ model, score: null, by_class: null })),
     methodsMenu(reader, compare),
     alphaSlider(reader),
+    patientControls(reader, compare),
     exportMenu(reader),
   );
 }
@@ -70,11 +73,19 @@ function alphaSlider(reader) {
 }
 
 function exportMenu(reader) {
-  return menu("Export", (close) => {
+  const holder = menu("Export", (close) => {
     const { comparison, alpha } = reader.view;
-    if (reader.sets.progress?.share_done !== 1) return [h("p.muted", {}, "Sets can be exported once the analysis is complete.")];
+    const onclick = () => {
+      savePicture(reader);
+      close();
+    };
+    const picture = h("button", { onclick }, "This page as a picture (PNG)");
+    if (reader.sets.progress?.share_done !== 1) return [picture, h("p.muted", {}, "Sets can be exported once the analysis is complete.")];
     const address = (name) => `${reader.api}/export?${new URLSearchParams({ q: JSON.stringify({ name, comparison, alpha }) })}`;
-    return reader.about.exports.map(([name, title]) =>
-      h("a.button", { href: address(name), download: "", onclick: close }, title));
+    const links = reader.about.exports.map(([name, title], place) =>
+      h("a.button", { href: address(name), download: "", autofocus: !place, onclick: close }, title));
+    return [...links, picture];
   });
+  reader.on("export", () => holder.button.click());
+  return holder;
 }

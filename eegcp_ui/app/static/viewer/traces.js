@@ -3,7 +3,7 @@ import { clamp, surface } from "../shared/canvas.js";
 import { h } from "../shared/dom.js";
 import { colour } from "../shared/theme.js";
 import { drawPage } from "./ink.js";
-import { drawFaults, drawRuler, drawSets } from "./overlay.js";
+import { drawFaults, drawMarks, drawRuler, drawSets } from "./overlay.js";
 import { Pages } from "./pages.js";
 import { paperFor } from "./paper.js";
 
@@ -42,6 +42,8 @@ export function tracePanel(reader) {
       const [left, right] = [start_s, start_s + sets.model.window_s].map((time_s) => clamp(paper.xOf(time_s), paper.left, paper.right));
       selection.style.cssText = `left: ${left}px; width: ${right - left}px; top: ${paper.top}px; height: ${paper.bottom - paper.top}px; background: ${colour.accent}`;
     }
+    drawMarks(pen, paper, reader);
+    reader.dragged = ruler && [ruler.from.time_s, ruler.to.time_s].sort((a, b) => a - b);
     reading.value = ruler ? drawRuler(pen, paper, ruler) : "";
   }
 
@@ -63,7 +65,7 @@ export function tracePanel(reader) {
     ruler = null;
     redraw();
   });
-  reader.on("model sets alpha selected_s", redrawOverlay);
+  reader.on("model sets alpha selected_s marks", redrawOverlay);
   reader.on("sets start_s page_s", () => reader.later("faults", SETTLED_MS, fetchFaults));
   reader.on("rows-up", () => scroll(-paper.room));
   reader.on("rows-down", () => scroll(paper.room));

@@ -1,0 +1,45 @@
+"""A recording's own labels, and how its sets compare with them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eegcp_ui.recording.labels import Label, class_of, window_labels
+from eegcp_ui.recording.labels.label import UNKNOWN
+from eegcp_ui.review.analysis import NOT_YET, Analysis
+
+
+def true_classes(analysis: Analysis, labels: Sequence[Label]) -> NDArray[np.int64]:
+    """Each window's class; UNKNOWN under a label that is no class, and everywhere if none is."""
+    card, window_s = analysis.card, analysis.spec.window_s
+    if all(class_of(name, card.classes) == UNKNOWN for name in {label.name for label in labels}):
+        return np.full(analysis.count, UNKNOWN)
+    widened = [_widened(label, window_s) for label in labels]
+    return window_labels(widened, card.classes, analysis.starts_s, window_s, card.background)
+
+
+def scored(analysis: Analysis, truth: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """The windows that count towards coverage: labelled, analysed, and not used to calibrate."""
+    return np.asarray((truth != UNKNOWN) & (analysis.status != NOT_YET) & ~analysis.calibrating)
+
+
+def coverage(
+    analysis: Analysis, truth: NDArray[np.int64], place: int, alphas: Sequence[float]
+) -> NDArray[np.float64]:
+    """(alphas, 1 + classes): of all scored windows, then of each class's. No set is a miss."""
+    rows = scored(analysis, truth)
+    labels = truth[rows]
+    own = np.nan_to_num(analysis.p_values[place][rows, labels])
+    groups = [own, *(own[labels == label] for label in range(len(analysis.card.classes)))]
+    with np.errstate(invalid="ignore"):
+        missed = [np.searchsorted(np.sort(g), alphas, side="right") / len(g) for g in groups]
+    return 1 - np.stack(missed, axis=1)
+
+
+def _widened(label: Label, window_s: int) -> Label:
+    """An event too brief to fill half a window, as TUEV's are, labels the windows that hold it."""
+    if label.stop_s - label.start_s >= window_s / 2:
+        return label
+    centre_s = (label.start_s + label.stop_s) / 2
+    return Label(centre_s - window_s / 2, centre_s + window_s / 2, label.name)
