@@ -65,7 +65,10 @@ class Bundle:
         asked = {"score": score, "by_class": by_class}
         chosen = {name: value for name, value in asked.items() if value is not None}
         conformal = self.card.conformal.model_copy(update=chosen)
-        return self.bank.take(rows).predictor(method, conformal), rows
+        try:
+            return self.bank.take(rows).predictor(method, conformal), rows
+        except ValueError as error:  # no such method, or an option of the card that it refuses
+            raise BundleError(str(error)) from error
 
     def waveforms(self, rows: Iterable[int]) -> list[Floats | None]:
         """Each bank window as the model got it, or None where it cannot be had."""
@@ -131,7 +134,7 @@ def _read_card(folder: Path, text: bytes) -> Card:
             raise BundleError(f"The bundle in {folder} needs a later release of eegcp.")
         return Card.model_validate(values)
     except ValidationError as error:
-        place = ".".join(map(str, error.errors()[0]["loc"])) or "the card"
+        place = ".".join(map(str, error.errors()[0]["loc"])) or "something"
         raise _damaged(folder, f"{place} in {CARD_FILE} is missing or wrong") from error
     except (ValueError, TypeError) as error:
         raise _damaged(folder, f"{CARD_FILE} cannot be read") from error

@@ -1,8 +1,8 @@
 """What a bundle says of itself: its task, its people and its measured figures."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from eegcp_ui.corpora.splits import Split
 from eegcp_ui.model.architectures import Architecture
@@ -61,3 +61,9 @@ class Card(_Frozen):
     figures: Figures
     credits: tuple[str, ...] = ()
     checksums: dict[str, str] = {}  # SHA-256 of the weights and the bank
+
+    @model_validator(mode="after")
+    def _background_is_a_class(self) -> Self:
+        if self.background not in (None, *self.classes):
+            raise ValueError("the background is none of the classes")
+        return self

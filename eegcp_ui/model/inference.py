@@ -25,7 +25,7 @@ class Inference:
 def infer(
     network: "Network", spec: InputSpec, recording: SignalSource, first: int, count: int
 ) -> Inference:
-    """Windows `first` to `first + count`. The numbers do not depend on how a caller divides them."""
+    """Windows `first` to `first + count`. The numbers do not depend on the chunking."""
     status = np.full(count, GAP, np.uint8)
     faults = np.zeros((count, len(spec.pairs)), np.uint8)
     probs = np.full((count, network.head.out_features), np.nan, np.float32)

@@ -25,7 +25,7 @@ class Network(nn.Module):
     head: nn.Linear
 
     def forward(self, waveforms: Tensor, sound: Tensor) -> Tensor:
-        """Embed (windows, pairs, samples) in µV. `sound` (windows, pairs) marks the pairs to use."""
+        """Embed (windows, pairs, samples) in µV. `sound` (windows, pairs) marks those to use."""
         raise NotImplementedError
 
     def spectrogram(self, waveform: Floats) -> Spectrogram:

@@ -21,14 +21,15 @@ Faults = NDArray[np.uint8]
 FLAT_UV = 0.5  # RMS; scalp EEG, even suppressed, is above this
 DISCONNECTED_UV = 1000  # RMS; the largest seizures stay below this
 SATURATED_SHARE = 0.7  # of samples that repeat the one before; a clipped seizure has fewer
-MAINS_RATIO = 10  # of the hum's RMS to that of the rest
+MAINS_RATIO = 10  # of the hum's RMS to that at 2–28 Hz
 # Power per hertz at 2–8 Hz is many times that at 18–28 Hz in EEG, and the same in an amplifier.
 NOISE_RATIO = 2.5
 NOISE_UV = 2  # RMS; above this, a flat spectrum is muscle unless every pair has it
-EVEN_RATIO = 1.4  # how far the mean over all pairs then strays from 1
+EVEN_RATIO = 1.75  # how far the pairs' ratios then stray from 1, as a root mean square
 BAD_SHARE = 0.39  # of a window's seconds
 
-_SLOW_HZ, _FAST_HZ, _MAINS_HZ = tuple(range(2, 9)), tuple(range(18, 29)), (50, 60)
+_SLOW_HZ, _FAST_HZ, _MAINS_HZ = range(2, 9), range(18, 29), (50, 60)
+_HANN_BANDWIDTH_HZ = 1.5
 _PROBES = 16  # samples a second that show whether an electrode is stuck
 
 
@@ -42,28 +43,28 @@ def pair_faults(seconds: Seconds, resampled: Floats, window_s: int, step_s: int)
     centred = resampled - resampled @ np.full((sfreq, 1), 1 / sfreq, np.float32)
     power = np.einsum("pst,pst->ps", centred, centred) / sfreq
     repeats = (raw[..., 1:] == raw[..., :-1]).view(np.uint8).sum(axis=-1, dtype=np.uint16)
-    mean_power = over_windows(power)
-    faults = np.zeros(mean_power.shape, np.uint8)
+    band_hz = tuple(range(_SLOW_HZ.start, min(_FAST_HZ.stop, sfreq // 2 - 1)))
+    spectrum = _spectrum(centred, sfreq, band_hz)
+    in_band = over_windows(np.einsum("psf->ps", spectrum)) / _HANN_BANDWIDTH_HZ
+    faults = np.zeros(in_band.shape, np.uint8)
 
-    if sfreq > 2 * _FAST_HZ[-1]:
-        slow, fast = (over_windows(_power(centred, sfreq, hz)) for hz in (_SLOW_HZ, _FAST_HZ))
-        tilt = np.log((slow + 1e-6) / (fast + 1e-6))
-        white = tilt < np.log(NOISE_RATIO)
-        everywhere = white.all(axis=0) & (np.abs(tilt).mean(axis=0) < np.log(EVEN_RATIO))
-        faults[white & (everywhere | (mean_power < NOISE_UV**2))] = NOISE
+    if _FAST_HZ[-1] in band_hz:
+        slow = over_windows(np.einsum("psf->ps", spectrum[..., : len(_SLOW_HZ)])) / len(_SLOW_HZ)
+        fast = over_windows(np.einsum("psf->ps", spectrum[..., -len(_FAST_HZ) :])) / len(_FAST_HZ)
+        tilt = np.abs(np.log((slow + 1e-6) / (fast + 1e-6)))
+        faint = (tilt < np.log(NOISE_RATIO)) & (in_band < NOISE_UV**2)
+        faults[faint | (np.square(tilt).mean(axis=0) < np.log(EVEN_RATIO) ** 2)] = NOISE
     faults[over_windows(power > DISCONNECTED_UV**2) > BAD_SHARE] = DISCONNECTED
     faults[over_windows(repeats > SATURATED_SHARE * raw.shape[-1]) > BAD_SHARE] = SATURATED
     faults[over_windows(power < FLAT_UV**2) > BAD_SHARE] = FLAT
     if seconds.sfreq >= 2 * _MAINS_HZ[0]:
-        hum = over_windows(_power(raw, seconds.sfreq, _MAINS_HZ)) * len(_MAINS_HZ)
-        # A model's own band may hold the hum, or its alias.
-        rest = np.where(mean_power > hum / 2, np.abs(mean_power - hum), mean_power)
-        faults[hum > MAINS_RATIO**2 * np.maximum(rest, FLAT_UV**2)] = MAINS
+        hum = over_windows(np.einsum("psf->ps", _spectrum(raw, seconds.sfreq, _MAINS_HZ)))
+        faults[hum > MAINS_RATIO**2 * np.maximum(in_band, FLAT_UV**2)] = MAINS
     return faults
 
 
 def electrode_faults(seconds: Seconds, window_s: int, step_s: int) -> Faults:
-    """Give (electrodes, windows). A dead electrode hides in a pair, as its partner shows through."""
+    """Give (electrodes, windows). In a pair, a dead electrode hides behind its partner."""
     raw = seconds.samples
     probes = np.moveaxis(raw[..., :: max(1, raw.shape[-1] // _PROBES)], -1, 0).copy()
     low, high = probes.min(axis=0), probes.max(axis=0)
@@ -79,10 +80,10 @@ def _window_means(values: NDArray[np.generic], window_s: int, step_s: int) -> Fl
     return means
 
 
-def _power(blocks: Floats, sfreq: float, freqs_hz: tuple[int, ...]) -> Floats:
-    """Each second's mean power at these frequencies; a sine at one of them has its own there."""
-    parts = blocks @ _waves(blocks.shape[-1], sfreq, freqs_hz)
-    power: Floats = np.einsum("psf,psf->ps", parts, parts) / len(freqs_hz)
+def _spectrum(blocks: Floats, sfreq: float, freqs_hz: tuple[int, ...]) -> Floats:
+    """Each second's power at these frequencies; a sine at one of them has its own there."""
+    parts = np.square(blocks @ _waves(blocks.shape[-1], sfreq, freqs_hz))
+    power: Floats = parts[..., : len(freqs_hz)] + parts[..., len(freqs_hz) :]
     return power
 
 
