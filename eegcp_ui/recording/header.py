@@ -162,7 +162,7 @@ def _start(edf: edfio.Edf) -> datetime | None:
 
 def _start_date(edf: edfio.Edf) -> date:
     """EDF+ gives the year in four digits; the older field wraps round at 1985."""
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         return edf.recording.startdate
     edf.local_recording_identification = ""
     return edf.startdate

@@ -41,11 +41,11 @@ def trend(recording: Recording, first: int, count: int) -> Floats:
     """
     rows = _rows(recording)
     power = np.full((count, len(rows), len(FREQS_HZ)), np.nan, np.float32)
-    if not rows or recording.sfreq <= 2 * FREQS_HZ[0]:
+    size = 2 * round(WINDOW_S * recording.sfreq / 2)
+    if not rows or size <= 2 * _TIME_BANDWIDTH:  # too few samples for the tapers
         return power
     names = [name for row in rows.values() for name in row]
     ends = np.cumsum([len(row) for row in rows.values()])
-    size = 2 * round(WINDOW_S * recording.sfreq / 2)
     at_once = max(1, 2 * _SAMPLES_AT_ONCE // (size * len(names)))
     for columns, starts in _windows(recording, first, count, size, at_once):
         data = recording.read_samples(names, int(starts[0]), int(starts[-1]) + size)

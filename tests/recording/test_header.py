@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import event, given, settings
+from hypothesis import event, example, given, settings
 from hypothesis import strategies as st
 
 from eegcp_ui.errors import RecordingError
@@ -63,6 +63,7 @@ def use(path):
 
 @settings(max_examples=MUTATIONS)
 @given(st.integers(0, 5), st.integers(0, 4), FIELD_EDITS)
+@example(0, 0, {"record_s": 63})
 def test_mutated_fields(originals, which, signal, edits):
     original = originals[which]
     path = original.with_name("mutated")

@@ -82,6 +82,7 @@ def test_every_spelling_gives_the_same_labels(recording, text):
         ("start;end;label\n1,250;2,500;a", "could mean"),
         ("start,end,label,Label\n1,2,a,b", "two columns"),
         ('start,end,label\n1,2,"a\n3,4,b', "quot"),
+        pytest.param("start,end,label" + "\n1,2,a" * 200_001, "limit", id="long"),
         ("file,start,end,label\nother.edf,1,2,a", "no row"),
         (SUMMARY.replace("File: 2", "File: 3"), "each seizure"),
         (SUMMARY.replace("night", "day"), "does not list"),

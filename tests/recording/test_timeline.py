@@ -28,6 +28,7 @@ def with_onsets(path, onsets, **options):
         ({"date": "05.03.yy", "recording": "Startdate 05-MAR-2090 X X X"}, START.replace(2090)),
         ({"date": "5/3/21", "recording": "Startdate 05-MRZ-2021", "time": " 9:41:17"}, START),
         ({"date": "30.02.21", "recording": ""}, None),
+        ({"recording": "Startdate 05-MAR-" + "9" * 30}, START),
         ({"time": "25.00.00"}, None),
         ({"date": "01.01.85", "time": "00.00.00", "recording": "Startdate X X X X"}, None),
     ],

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from eegcp_ui.errors import LabelError
-from eegcp_ui.recording import limits
 from eegcp_ui.recording.labels.corpus_formats import read_rec, read_summary, summary_entries
 from eegcp_ui.recording.labels.edf import labels_of, read_edf_labels
 from eegcp_ui.recording.labels.label import UNKNOWN, Label, class_of
@@ -32,10 +30,6 @@ def read_labels(path: str | PathLike[str], recording: Recording | None = None) -
         labels = read_summary(path, recording)
     else:
         labels = read_spreadsheet(path, recording)
-    if len(labels) > limits.MAX_ANNOTATIONS:
-        raise LabelError(
-            f"{path.name} has more labels than the limit of {limits.MAX_ANNOTATIONS:,}."
-        )
     return tuple(sorted(labels))
 
 

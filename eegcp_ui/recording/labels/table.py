@@ -76,7 +76,7 @@ def split_rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, lis
     # An unclosed quote swallows every later row in silence, and this last one with them.
     lines = io.StringIO(f"{text}\n{_END}")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 1
+    line, count = 1, 0
     with suppress(csv.Error):
         for cells in reader:
             if cells == [_END]:
@@ -84,6 +84,10 @@ def split_rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, lis
             if cells and _END in cells[-1]:
                 break
             if any(stripped := [cell.strip() for cell in cells]):
+                if (count := count + 1) > limits.MAX_TABLE_ROWS:
+                    raise LabelError(
+                        f"{path.name} has more rows than the limit of {limits.MAX_TABLE_ROWS:,}."
+                    )
                 yield line, stripped
             line = reader.line_num + 1
     raise LabelError(f"{path.name}, line {line}: a quote is never closed, or a cell is too long.")
