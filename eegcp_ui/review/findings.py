@@ -1,17 +1,18 @@
 """A review as it stands: the model's episodes, with the reader's verdicts on them."""
 
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from eegcp_ui.bundle.card import Card
 from eegcp_ui.recording.labels import Label, class_of
 from eegcp_ui.review.analysis import Analysis
 from eegcp_ui.review.episodes import Episode, find_episodes, find_unsure
-from eegcp_ui.review.marks import Mark
-
-REJECTED = "rejected"  # the label of a rejection, for a bundle with no background class
+from eegcp_ui.review.marks import REJECTED, Mark
 
 Verdict = Literal["unreviewed", "confirmed", "rejected", "relabelled"]
 
@@ -21,6 +22,67 @@ class Finding:
     episode: Episode
     verdict: Verdict
     mark: Mark | None  # that gives the verdict
+    unmarked: tuple[tuple[float, float], ...]  # the spans for which the model still speaks
+
+    @property
+    def outcome(self) -> str:
+        relabelled = self.mark and self.verdict == "relabelled"
+        return f"labelled {self.mark.label}" if self.mark and relabelled else self.verdict
+
+
+class Verdicts:
+    """What a recording's marks say in one bundle's classes."""
+
+    def __init__(self, marks: Iterable[Mark], card: Card) -> None:
+        self.rejection = card.background or REJECTED
+        self.standing: list[Mark] = []  # in order of time, each cut to what no later one covers
+        self._window_s = card.input.window_s
+        names = (*card.classes, REJECTED)
+        for mark in marks:
+            # Others are notes, or were made with another bundle.
+            if (column := class_of(mark.label, names)) >= 0:
+                label = self.rejection if names[column] == REJECTED else names[column]
+                self._lay(replace(mark, label=label))
+
+    def on(self, episode: Episode) -> Finding:
+        """Marks must cover half of an episode to confirm it, and all of it to overrule it.
+
+        An episode's edges move with α, so what is left of it counts only if it fills a window.
+        """
+        start_s, stop_s = episode.start_s, episode.stop_s
+        marks = self.standing[self._touching(start_s, stop_s)]
+
+        def shared_s(mark: Mark) -> float:
+            return min(mark.stop_s, stop_s) - max(mark.start_s, start_s)
+
+        edges = [start_s, *(edge for mark in marks for edge in (mark.start_s, mark.stop_s)), stop_s]
+        left = tuple((a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b)
+        if sum(map(shared_s, marks)) >= (stop_s - start_s) / 2:
+            left = tuple((a, b) for a, b in left if b - a >= self._window_s)
+            if same := [mark for mark in marks if mark.label == episode.label]:
+                return Finding(episode, "confirmed", max(same, key=shared_s), left)
+            if not left:
+                others = [mark for mark in marks if mark.label != self.rejection]
+                verdict: Verdict = "relabelled" if others else "rejected"
+                return Finding(episode, verdict, max(others or marks, key=shared_s), left)
+        return Finding(episode, "unreviewed", None, left)
+
+    def _touching(self, start_s: float, stop_s: float) -> slice:
+        first = bisect_right(self.standing, start_s, key=lambda mark: mark.stop_s)
+        return slice(first, bisect_left(self.standing, stop_s, key=lambda mark: mark.start_s))
+
+    def _lay(self, mark: Mark) -> None:
+        under = self._touching(mark.start_s, mark.stop_s)
+        before = [replace(each, stop_s=mark.start_s) for each in self.standing[under][:1]]
+        after = [replace(each, start_s=mark.stop_s) for each in self.standing[under][-1:]]
+        self.standing[under] = [m for m in (*before, mark, *after) if m.start_s < m.stop_s]
+
+
+@dataclass(frozen=True)
+class Workload:
+    to_read_s: float  # episodes and unsure stretches
+    set_aside_s: float
+    unjudged_s: float  # gaps and bad signal
 
 
 @dataclass(frozen=True)
@@ -30,70 +92,42 @@ class Review:
     marks: tuple[Mark, ...] = ()
 
     @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.marks, self.analysis.card)
+
+    @cached_property
     def episodes(self) -> list[Finding]:
-        return [self._judged(episode) for episode in find_episodes(self.analysis, self.alpha)]
+        return [self.verdicts.on(episode) for episode in find_episodes(self.analysis, self.alpha)]
 
     @cached_property
     def unsure(self) -> list[Finding]:
         sure = [finding.episode for finding in self.episodes]
-        return [self._judged(stretch) for stretch in find_unsure(self.analysis, self.alpha, sure)]
+        return [self.verdicts.on(each) for each in find_unsure(self.analysis, self.alpha, sure)]
 
     @property
     def rejection(self) -> str:
-        return self.analysis.card.background or REJECTED
+        return self.verdicts.rejection
+
+    @property
+    def asserted(self) -> list[Mark]:
+        """Where the reader says that there is something, whatever the model says."""
+        return [mark for mark in self.verdicts.standing if mark.label != self.rejection]
 
     def events(self) -> list[tuple[Label, float | None]]:
-        """The episodes and marks that stand, each with the model's confidence if it is the model's.
-
-        A mark replaces whatever it covers of an episode or of an earlier mark.
-        """
+        """The reader's events, and what no mark covers of the model's, with its confidence."""
         events: list[tuple[Label, float | None]] = [
-            (Label(each.start_s, each.stop_s, each.label), each.confidence)
-            for each in (finding.episode for finding in self.episodes)
+            (Label(*span, finding.episode.label), finding.episode.confidence)
+            for finding in self.episodes
+            for span in finding.unmarked
         ]
-        classes = self.analysis.card.classes
-        for mark in self.marks:
-            if mark.label != REJECTED and class_of(mark.label, classes) < 0:
-                continue  # a note, or a mark made with another bundle
-            events = [
-                (Label(start_s, stop_s, label.name), confidence)
-                for label, confidence in events
-                for start_s, stop_s in (
-                    (label.start_s, min(label.stop_s, mark.start_s)),
-                    (max(label.start_s, mark.stop_s), label.stop_s),
-                )
-                if start_s < stop_s
-            ]
-            if mark.label != self.rejection:
-                events.append((Label(mark.start_s, mark.stop_s, mark.label), None))
+        events += [(Label(mark.start_s, mark.stop_s, mark.label), None) for mark in self.asserted]
         return sorted(events, key=lambda event: event[0])
 
-    def _judged(self, episode: Episode) -> Finding:
-        """The last mark with a class that covers half of the episode gives its verdict."""
-        classes = self.analysis.card.classes
-        for mark in reversed(self.marks):
-            shared_s = min(mark.stop_s, episode.stop_s) - max(mark.start_s, episode.start_s)
-            if shared_s < (episode.stop_s - episode.start_s) / 2:
-                continue
-            if mark.label == self.rejection:
-                return Finding(episode, "rejected", mark)
-            if (column := class_of(mark.label, classes)) >= 0:
-                same = classes[column] == episode.label
-                return Finding(episode, "confirmed" if same else "relabelled", mark)
-        return Finding(episode, "unreviewed", None)
-
     @cached_property
-    def workload(self) -> "Workload":
+    def workload(self) -> Workload:
         analysis = self.analysis
         to_read = np.zeros(analysis.count, bool)
         for finding in (*self.episodes, *self.unsure):
             to_read[finding.episode.first : finding.episode.stop] = True
         parts = (to_read, ~to_read & (analysis.status == 0), ~to_read & (analysis.status != 0))
         return Workload(*(float(part.sum() * analysis.spec.step_s) for part in parts))
-
-
-@dataclass(frozen=True)
-class Workload:
-    to_read_s: float  # episodes and unsure stretches
-    set_aside_s: float
-    unjudged_s: float  # gaps and bad signal

@@ -15,6 +15,7 @@ from typing import Literal
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.folders import data_folder
 
+REJECTED = "rejected"  # the label of a rejection, for a bundle with no background class
 FORMAT_VERSION = 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -120,8 +121,9 @@ class MarkBook:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
+        path = self._path
         try:
-            path = self._path or data_folder() / "marks.sqlite"
+            path = path or data_folder() / "marks.sqlite"
             with closing(sqlite3.connect(path, timeout=20)) as db:
                 # EXTRA also syncs the journal's removal, which is what commits.
                 db.execute("PRAGMA synchronous = EXTRA")
@@ -133,7 +135,8 @@ class MarkBook:
                 with db:
                     yield db
         except (sqlite3.Error, OSError) as error:
-            raise EegcpError(f"The marks cannot be read or saved: {error}.") from error
+            where = f" in {path}" if path else ""
+            raise EegcpError(f"The marks{where} cannot be read or saved: {error}.") from error
 
 
 def _now() -> str:

@@ -17,7 +17,7 @@ from eegcp_ui.model.inputs import read_window
 from eegcp_ui.model.spec import window_count
 from eegcp_ui.recording import Recording
 from eegcp_ui.recording.labels import Label, class_of, window_labels
-from eegcp_ui.review.marks import Mark, MarkBook
+from eegcp_ui.review.marks import REJECTED, Mark, MarkBook
 
 OWN = "this patient"
 MOST_PER_MARK = 40
@@ -55,7 +55,7 @@ def marked_windows(marks: Sequence[Mark], card: Card) -> dict[int, tuple[int, Ma
     spec = card.input
     apart = math.ceil(spec.window_s / spec.step_s)
     found: dict[int, tuple[int, Mark]] = {}
-    for mark in marks:
+    for mark in (m for m in marks if class_of(m.label, (*card.classes, REJECTED)) >= 0):
         low, high = (int(at_s / spec.step_s) // apart for at_s in (mark.start_s, mark.stop_s))
         places = apart * np.arange(low, high + 1)
         span = [Label(mark.start_s, mark.stop_s, "marked")]
