@@ -69,7 +69,7 @@ class Desk:
         """Each window's class by the recording's labels."""
         if self.labels is None:
             self.labels = labels_beside(self.recording)
-        return true_classes(analysis, self.labels)
+        return true_classes(analysis, self.labels, self.marks())
 
     @cached_property
     def overview(self) -> Job[Overview]:

@@ -5,11 +5,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from eegcp_ui.app import session
+from eegcp_ui.app import bundles, session
 from eegcp_ui.app.access import GRANT, within_folder
 from eegcp_ui.app.text import plain, show_error
+from eegcp_ui.app.view import View
 from eegcp_ui.errors import EegcpError
+from eegcp_ui.review.analysis import DEFAULT_MODEL
 from eegcp_ui.review.batch import is_recording
+from eegcp_ui.review.calibration import Rule
+from eegcp_ui.review.library import Library
+from eegcp_ui.review.marks import MarkBook
 
 _MOST_LISTED = 60
 
@@ -47,11 +52,11 @@ def show() -> None:
     with right:
         st.subheader("Open from the folder", anchor=False)
         if path := _browse():
-            attempt(Path(path).name, lambda: session.open_path(within_folder(path)))
+            attempt(path.name, lambda: session.open_path(within_folder(path)))
 
 
-def _browse() -> Path | str | None:
-    """The file that was just chosen or typed, if any."""
+def _browse() -> Path | None:
+    """Lists the folder. Gives the path that was just typed, if any."""
     folder: Path = st.session_state.get("folder", GRANT.folder)
     shown = folder.relative_to(GRANT.folder.parent if GRANT.folder.name else GRANT.folder)
     typed = st.text_input(
@@ -62,20 +67,56 @@ def _browse() -> Path | str | None:
         st.session_state["tried"] = typed
         return folder / Path(typed).expanduser()
     entries = [e for e in _entries(folder) if typed.casefold() in e.name.casefold()]
-    chosen = None
     with st.container(height=260, gap=None):
         if folder != GRANT.folder:
             _folder_button("Up one folder", folder.parent, ":material/arrow_upward:")
-        for entry in entries[:_MOST_LISTED]:
-            if entry.is_dir():
-                _folder_button(plain(entry.name), entry, ":material/folder:")
-            elif st.button(plain(entry.name), type="tertiary", icon=":material/earthquake:"):
-                chosen = entry
+        for entry in filter(Path.is_dir, entries[:_MOST_LISTED]):
+            _folder_button(plain(entry.name), entry, ":material/folder:")
+        if files := [entry for entry in entries[:_MOST_LISTED] if not entry.is_dir()]:
+            library, basis = _library()
+            st.fragment(_files, run_every=1 if library.attend(files) else None)(files, library, {})
         if len(entries) > _MOST_LISTED:
             st.caption(f"Filter to see the other {len(entries) - _MOST_LISTED}.")
         elif not entries:
             st.caption("No recordings here. `eegcp view FOLDER` opens another folder.")
-    return chosen
+    if files:
+        st.caption(basis)
+    return None
+
+
+def _library() -> tuple[Library, str]:
+    """The one for the model, method and α with which a file would open, and those in words."""
+    desk, model = session.desk(), session.model()
+    view = desk.view if desk else View()
+    if model == session.DEMO_MODEL:
+        model = bundles.first_choice() or DEFAULT_MODEL
+    bundle, chosen = bundles.bundle_for(model), view.comparison
+    options = (chosen.score, chosen.by_class) if chosen.model == model else ()
+    rules = tuple(Rule.of(bundle, method, *options) for method in chosen.methods)
+    settings = (bundle, rules, view.alpha)
+    if st.session_state.get("library", (None,))[0] != settings:
+        st.session_state["library"] = (settings, Library(*settings))
+    basis = f"Episodes by the model {plain(model)}, with {rules[-1].title} at α = {view.alpha:g}."
+    return st.session_state["library"][1], basis
+
+
+def _files(files: list[Path], library: Library, refusals: dict[Path, str]) -> None:
+    """Drawn again each second while counts are to come, which is what keeps the library going."""
+    library.attend(files)
+    book = MarkBook()
+    for path in files:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            chosen = st.button(plain(path.name), type="tertiary", icon=":material/earthquake:")
+            st.caption(plain(library.describe(path, book)), text_alignment="right")
+        if chosen:
+            try:
+                session.open_path(within_folder(path))
+            except EegcpError as error:
+                refusals[path] = f"{path.name}: {error}"
+            else:
+                st.rerun()
+        if path in refusals:
+            show_error(refusals[path])
 
 
 def _folder_button(label: str, folder: Path, icon: str) -> None:

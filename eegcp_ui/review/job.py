@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Generic, Protocol, TypeVar
@@ -14,6 +15,12 @@ CHUNK_S = 900
 # One thread serves every reader's jobs in turn, so none of them starves paging or another job.
 _WORKER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="analysis")
 _log = logging.getLogger(__name__)
+UNDER_WAY: "set[Work]" = set()  # so that work which nobody waits for can give way
+
+
+def when_free(task: Callable[[], object]) -> None:
+    """Run something whose result, and whose failure, nobody waits for."""
+    _WORKER.submit(task)
 
 
 class Work(Protocol):
@@ -60,14 +67,16 @@ class Job(Generic[W]):
             self.cancelled, self.error = False, None
             if not self.running:
                 self._idle.clear()
+                UNDER_WAY.add(self.work)
                 _WORKER.submit(self._step)
 
     def _step(self) -> None:
         with self._lock:
             pending = self.work.pending()
             if not pending or self.cancelled or self.error:
+                UNDER_WAY.discard(self.work)
                 self._idle.set()
-                _WORKER.submit(trim_cache)
+                when_free(trim_cache)
                 return
         try:
             self.work.compute(min(pending, key=lambda i: abs((i + 0.5) * CHUNK_S - self.focus_s)))

@@ -37,6 +37,8 @@ def add_mark(desk: Desk, query: SpanQuery) -> dict[str, int]:
     start_s, stop_s = max(0, query.start_s), min(desk.recording.duration_s, query.stop_s)
     if start_s >= stop_s:
         raise EegcpError("A mark needs a span within the recording.")
+    if not (query.label or query.note.strip()):
+        raise EegcpError("A mark needs a label or a note.")
     mark = Mark(start_s, stop_s, query.label, query.note, query.origin, desk.author)
     return {"id": desk.book.add(desk.sample_hash, mark)}
 
@@ -107,14 +109,11 @@ def finding(desk: Desk, query: WindowQuery) -> dict[str, Any] | None:
         spoken_length(episode.stop_s - episode.start_s),
         louder_side(desk.recording, episode),
     ]
-    verdict: str = found.verdict
-    if found.mark and verdict == "relabelled":
-        verdict = f"labelled {found.mark.label}"
     return {
         "title": f"{'Unsure' if unsure else 'Episode'} {among.index(found) + 1} of {len(among)}",
         "facts": ", ".join(filter(None, facts)),
         "unsure": unsure,
-        "verdict": found.mark and verdict,
+        "verdict": found.mark and found.outcome,
         "candidates": [
             column
             for column, name in enumerate(review.analysis.card.classes)

@@ -26,4 +26,5 @@ ROUTES = [
     route("/personal", marks.personalise, "POST"),
     route("/suggestion", marks.suggestion),
     route("/export", downloads.export),
+    route("/report", downloads.report),
 ]

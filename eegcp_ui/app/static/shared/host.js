@@ -34,7 +34,7 @@ export function host({ parentElement, data, setTriggerValue }) {
   const signature = JSON.stringify(data);
   if (mounted.get(parentElement)?.signature !== signature) {
     mounted.get(parentElement)?.stop();
-    const stop = start(parentElement, data, (name) => setTriggerValue(name, true));
+    const stop = start(parentElement, data, (name, value = true) => setTriggerValue(name, value));
     mounted.set(parentElement, { signature, stop });
   }
   return () => {

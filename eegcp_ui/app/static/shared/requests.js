@@ -14,6 +14,12 @@ export const getJson = async (path, query) => (await answer(path, query)).json()
 export const postJson = async (path, query) =>
   (await answer(path, query, { method: "POST", keepalive: true })).json();
 
+export async function getFile(path) {
+  const response = await answer(path);
+  const [, name] = response.headers.get("Content-Disposition").split("utf-8''");
+  return { blob: await response.blob(), name: decodeURIComponent(name) };
+}
+
 const ARRAYS = { uint8: Uint8Array, float32: Float32Array };
 
 /** An answer made by `packed` in api/wire.py: JSON whose arrays follow it as bytes. */

@@ -3,18 +3,22 @@ import { h, select } from "../shared/dom.js";
 import { latestOnly, postJson } from "../shared/requests.js";
 import { dialog, field } from "./menus.js";
 
+// For each recording, this tab's own steps, each {id, withdrawn}. They outlast a change of page.
+const histories = new Map();
+
 export class Marks {
   list = [];
   patient = "";
   patients = [];
   /** What this patient's marks give the bank: {windows, words}. */
   personal = null;
-  #done = []; // {id, withdrawn}, for this tab's own steps
-  #undone = [];
+  #history;
   #queue = Promise.resolve();
 
   constructor(reader) {
     this.reader = reader;
+    if (!histories.has(reader.api)) histories.set(reader.api, { done: [], undone: [] });
+    this.#history = histories.get(reader.api);
     this.personalise = latestOnly(async () => {
       if (!reader.sets.model) return;
       this.personal = await this.#post("personal", { comparison: reader.view.comparison });
@@ -44,36 +48,44 @@ export class Marks {
     this.#queue = this.#queue.then(step).then(() => this.refresh());
   }
 
-  #add(route, query) {
+  /** Settles once every step so far has been answered. */
+  saved() {
+    return this.#queue;
+  }
+
+  #remember(step) {
+    this.#history.done.push(step);
+    this.#history.undone.length = 0;
+  }
+
+  #add(route, query, onRefusal) {
     this.#inTurn(async () => {
-      const made = await this.#post(route, query);
-      if (!made) return;
-      this.#done.push({ id: made.id, withdrawn: false });
-      this.#undone = [];
+      const made = await postJson(`${this.reader.api}/${route}`, query).catch((error) => onRefusal(error.message));
+      if (made) this.#remember({ id: made.id, withdrawn: false });
     });
   }
 
   /** "confirm", "reject", or the index of a class. */
   judge(verdict) {
-    if (this.reader.sets.model) this.#add("verdict", { ...this.reader.sets.selection, verdict });
+    if (this.reader.sets.model) this.#add("verdict", { ...this.reader.sets.selection, verdict }, (why) => this.reader.say(why));
   }
 
   #reverse(from, to, nothing) {
     this.#inTurn(async () => {
-      if (!from().length) return this.reader.say(nothing);
-      const step = { id: from().at(-1).id, withdrawn: !from().at(-1).withdrawn };
+      if (!from.length) return this.reader.say(nothing);
+      const step = { id: from.at(-1).id, withdrawn: !from.at(-1).withdrawn };
       if ((await this.#post("withdraw", step)) === undefined) return;
-      from().pop();
-      to().push(step);
+      from.pop();
+      to.push(step);
     });
   }
 
   undo() {
-    this.#reverse(() => this.#done, () => this.#undone, "Nothing to undo.");
+    this.#reverse(this.#history.done, this.#history.undone, "Nothing to undo.");
   }
 
   redo() {
-    this.#reverse(() => this.#undone, () => this.#done, "Nothing to redo.");
+    this.#reverse(this.#history.undone, this.#history.done, "Nothing to redo.");
   }
 
   /** The latest mark under the selection. */
@@ -87,9 +99,7 @@ export class Marks {
     if (!mark) return this.reader.say("There is no mark under the selected window.");
     this.#inTurn(async () => {
       const step = { id: mark.id, withdrawn: true };
-      if ((await this.#post("withdraw", step)) === undefined) return;
-      this.#done.push(step);
-      this.#undone = [];
+      if ((await this.#post("withdraw", step)) !== undefined) this.#remember(step);
     });
   }
 
@@ -121,16 +131,22 @@ export class Marks {
     const choice = select("Label", labels, label, (value) => (label = value));
     const onsubmit = () => {
       const start_s = start.valueAsNumber;
-      this.#add("marks", { start_s, stop_s: start_s + length.valueAsNumber, label, note: note.value });
+      this.#add("marks", { start_s, stop_s: start_s + length.valueAsNumber, label, note: note.value }, ask);
     };
     const fields = [field("Label", choice), field("Note", note), field("Start, in seconds", start), field("Length, in seconds", length)];
-    const form = h("form", { method: "dialog", onsubmit }, fields, h("button", {}, "Save the mark"));
+    const refusal = h("p.note", { role: "alert" });
+    // A mark that cannot be saved comes back as it was typed.
+    const ask = (why = "") => {
+      Object.assign(refusal, { textContent: why, hidden: !why });
+      dialog(reader, `Mark from ${reader.clock.at(span[0])}`, form);
+      choice.focus();
+    };
+    const form = h("form", { method: "dialog", onsubmit }, fields, refusal, h("button", {}, "Save the mark"));
     choice.onkeydown = (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
       form.requestSubmit();
     };
-    dialog(reader, `Mark from ${reader.clock.at(span[0])}`, form);
-    choice.focus();
+    ask();
   }
 }

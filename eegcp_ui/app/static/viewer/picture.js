@@ -6,6 +6,12 @@ import { filterWords } from "./controls.js";
 
 const CAPTION = 24;
 
+export function save(blob, download) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download }).click();
+  URL.revokeObjectURL(href);
+}
+
 export function savePicture(reader) {
   const { about, view, sets, montage } = reader;
   const layers = reader.root.querySelectorAll(".paper canvas");
@@ -24,9 +30,5 @@ export function savePicture(reader) {
   ];
   line(pen, 0, height + 7, width, height + 7, colour.line);
   text(pen, caption.filter(Boolean).join(" · "), 8, height + 6 + CAPTION / 2, colour.muted);
-  canvas.toBlob((blob) => {
-    const href = URL.createObjectURL(blob);
-    h("a", { href, download: `eeg-at-${view.start_s}s.png` }).click();
-    URL.revokeObjectURL(href);
-  });
+  canvas.toBlob((blob) => save(blob, `eeg-at-${view.start_s}s.png`));
 }

@@ -1,8 +1,9 @@
 // The top row: the recording, the model, the two methods, α and the exports.
 import { fill, h, select } from "../shared/dom.js";
+import { getFile } from "../shared/requests.js";
 import { checkbox, field, menu } from "./menus.js";
 import { patientControls } from "./patient.js";
-import { savePicture } from "./picture.js";
+import { save, savePicture } from "./picture.js";
 
 export function toolbar(reader) {
   const { about, view } = reader;
@@ -72,19 +73,39 @@ function alphaSlider(reader) {
   return [value, slider, words];
 }
 
+/** Fetched here, since a browser would show a refusal only as a failed download. */
+async function download(reader, address) {
+  reader.say("Preparing the file…");
+  const file = await getFile(address).catch((error) => reader.say(error.message));
+  if (!file) return;
+  reader.toast.hidden = true;
+  save(file.blob, file.name);
+}
+
 function exportMenu(reader) {
   const holder = menu("Export", (close) => {
-    const { comparison, alpha } = reader.view;
     const onclick = () => {
       savePicture(reader);
       close();
     };
     const picture = h("button", { onclick }, "This page as a picture (PNG)");
     if (reader.sets.progress?.share_done !== 1) return [picture, h("p.muted", {}, "Sets can be exported once the analysis is complete.")];
-    const address = (name) => `${reader.api}/export?${new URLSearchParams({ q: JSON.stringify({ name, comparison, alpha }) })}`;
-    const links = reader.about.exports.map(([name, title], place) =>
-      h("a.button", { href: address(name), download: "", autofocus: !place, onclick: close }, title));
-    return [...links, picture];
+    let named = false; // asked anew each time
+    const link = (title, route, query, autofocus) => {
+      const address = () => `${reader.api}/${route}?${new URLSearchParams({ q: JSON.stringify({ ...reader.view, ...query() }) })}`;
+      const onclick = (event) => {
+        event.preventDefault();
+        close();
+        reader.marks.saved().then(() => download(reader, address()));
+      };
+      return h("a.button", { href: address(), onclick, autofocus }, title);
+    };
+    return [
+      link("Report, for printing (HTML)", "report", () => ({ named }), true),
+      checkbox("Name the patient and the file in it", named, (checked) => (named = checked)),
+      ...reader.about.exports.map(([name, title]) => link(title, "export", () => ({ name }), false)),
+      picture,
+    ];
   });
   reader.on("export", () => holder.button.click());
   return holder;
