@@ -1,5 +1,6 @@
 """The charts of a study, from the tables of `tables.Tables`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ _ALPHAS_WITH_BARS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.48)
 _AXES = {
     "coverage": ("Coverage", ".0%"),
     "size": ("Mean set size", ".1f"),
-    "gain": ("Coverage minus Naive's", "+.0%"),
+    "gain": ("Coverage minus Naive's", "+.1~%"),
 }
 
 
@@ -29,7 +30,9 @@ def curves(summary: pd.DataFrame, column: str, spread: str, alpha: float, look: 
         _add_curve(figure, rows, column, spread, nudge, method_title(method), look.marker(place))
     if column == "coverage":
         ends = summary["alpha"].agg(["min", "max"])
-        figure.add_scatter(x=ends, y=1 - ends, mode="lines", name="1 − α", line=look.target_line)
+        figure.add_scatter(
+            x=ends, y=1 - ends, mode="lines", name="1 − α", line=look.target_line, showlegend=False
+        )
     return figure
 
 
@@ -37,12 +40,12 @@ def filling(summary: pd.DataFrame, alpha: float, look: Look) -> go.Figure:
     """NCP's gain over Naive under three rules for empty sets."""
     figure = _against_alpha("gain", alpha, look)
     rules = {
-        "gain_filled": "NCP's alone are filled, as in PyHealth",
-        "gain": "None are filled",
-        "gain_both_filled": "Both methods' are filled",
+        "gain_filled": "NCP's filled",
+        "gain": "Neither",
+        "gain_both_filled": "Both filled",
     }
     for place, (column, name) in enumerate(rules.items()):
-        rows, marker = summary[summary["method"] == "ncp"], look.marker(place + 5)
+        rows, marker = summary[summary["method"] == "ncp"], look.marker((0, 1, 4)[place])
         _add_curve(figure, rows, column, "patients", 0.004 * (place - 1), name, marker)
     return figure
 
@@ -51,31 +54,34 @@ def set_kinds(rows: pd.DataFrame, look: Look) -> go.Figure:
     """The shares of empty, one-class and larger sets, from the summary at one α."""
     figure = look.chart("Share of windows", "")
     kinds = (
-        ("Empty", rows["empty"], look.muted, "x"),
-        ("One class", rows["single"], look.grid, ""),
-        ("Several", 1 - rows["empty"] - rows["single"], look.muted, "/"),
+        ("Empty", rows["empty"], look.text, look.panel),
+        ("One class", rows["single"], look.grid, look.text),
+        ("Several", 1 - rows["empty"] - rows["single"], look.unsure, look.panel),
     )
-    for name, shares, colour, hatch in kinds:
+    for name, shares, colour, ink in kinds:
         figure.add_bar(
             name=name,
             x=shares,
             y=[as_text(method_title(method)) for method in rows["method"]],
             orientation="h",
-            marker={"color": colour, "pattern": {"shape": hatch, "solidity": 0.15}},
+            marker_color=colour,
             text=[f"{share:.0%}" if share >= 0.06 else "" for share in shares],
             textposition="inside",
             insidetextanchor="middle",
-            textfont_color=look.text,
+            textfont_color=ink,
+            textangle=0,
             hovertemplate="%{y}: %{x:.1%}",
         )
     figure.update_layout(barmode="stack", legend_traceorder="normal", yaxis_autorange="reversed")
     return figure.update_xaxes(tickformat=".0%", range=[0, 1])
 
 
-def by_group(rows: pd.DataFrame, by: str, title: str, look: Look) -> go.Figure:
+def by_group(
+    rows: pd.DataFrame, by: str, methods: Sequence[str], title: str, look: Look
+) -> go.Figure:
     """Each method's coverage in each group, at one α."""
     figure = _at_one_alpha(rows, title, look)
-    groups, methods = list(rows[by].unique()), rows["method"].unique()
+    groups = list(rows[by].unique())
     for place, method in enumerate(methods):
         own = rows[rows["method"] == method]
         nudge = 0.6 * (place - (len(methods) - 1) / 2) / len(methods)
@@ -118,34 +124,41 @@ def by_patient(rows: pd.DataFrame, look: Look) -> go.Figure:
 def embedding(
     points: EmbeddingMap, classes: tuple[str, ...] | None, new_name: str, look: Look
 ) -> go.Figure:
-    """Bank windows as faint dots and new ones as outlines; by class, or by patient if None."""
+    """Bank windows as faint dots and new ones hollow; by class, or by patient if None."""
     shares = points.variance_shares
     titles = [f"Component {i + 1} ({share:.0%} of variance)" for i, share in enumerate(shares)]
-    figure = look.chart(titles[0], titles[1], height=460)
+    figure = look.chart(titles[0], titles[1], height=470)
     if classes is None:
         places = np.unique(points.patients, return_inverse=True)[1]
         colours = np.array([look.colour(place) for place in places])
         shapes = np.array([symbol(place // len(look.series)) for place in places])
-        names = np.char.array([as_text(patient) for patient in points.patients])
+        names = np.array([as_text(patient) for patient in points.patients])
     else:
         colours = np.array([*look.classes, look.text])[points.labels]
         shapes = np.array([*map(symbol, range(len(classes))), "circle"])[points.labels]
-        names = np.char.array([*map(as_text, classes), "no label"])[points.labels]
+        names = np.array([*map(as_text, classes), "no label"])[points.labels]
         for name in dict.fromkeys(names[np.argsort(points.labels % (len(classes) + 1))]):
             first = np.flatnonzero(names == name)[0]
             marker = {"color": colours[first], "symbol": shapes[first], "size": 9}
             figure.add_scatter(x=[None], y=[None], mode="markers", name=str(name), marker=marker)
-    for rows, name, marker in (
-        (~points.is_new, "Calibration", {"size": 5, "opacity": 0.35}),
-        (points.is_new, new_name, {"size": 7, "line": {"width": 1, "color": look.text}}),
+    for rows, name, hollow in (
+        (~points.is_new, "Calibration", ""),
+        (points.is_new, new_name, "-open"),
     ):
+        marker = {"size": 7, "line_width": 1.3} if hollow else {"size": 6, "opacity": 0.3}
+        key = {"color": look.text, "symbol": f"circle{hollow}", **marker}
+        figure.add_scatter(
+            x=[None], y=[None], mode="markers", marker=key, name=name, legendgroup=name
+        )
         figure.add_scatter(
             name=name,
+            legendgroup=name,
+            showlegend=False,
             x=points.places[rows, 0],
             y=points.places[rows, 1],
             mode="markers",
-            marker={"color": colours[rows].tolist(), "symbol": shapes[rows].tolist(), **marker},
-            text=names[rows].tolist(),
+            marker={"color": list(colours[rows]), "symbol": list(shapes[rows] + hollow), **marker},
+            text=list(names[rows]),
             hovertemplate="%{text}",
         )
     return figure.update_xaxes(showticklabels=False).update_yaxes(showticklabels=False)
@@ -153,7 +166,7 @@ def embedding(
 
 def _against_alpha(column: str, alpha: float, look: Look) -> go.Figure:
     title, ticks = _AXES[column]
-    figure = look.chart("α", title, height=380)
+    figure = look.chart("α", title)
     figure.add_shape(
         type="line", x0=alpha, x1=alpha, y0=0, y1=1, yref="paper", line_color=look.muted,
         line_width=1, layer="below",

@@ -26,6 +26,7 @@ class Look:
     muted: str
     grid: str
     panel: str
+    unsure: str
     series: Sequence[str]  # for methods and patients
     classes: Sequence[str]
 
@@ -36,12 +37,13 @@ class Look:
         """Shape tells series apart where colour does not."""
         return {"color": self.colour(place), "symbol": symbol(place), "size": 7, **more}
 
-    def chart(self, x_title: str, y_title: str, *, height: int = 340) -> go.Figure:
+    def chart(self, x_title: str, y_title: str, *, height: int = 350) -> go.Figure:
         axis = {
             "gridcolor": self.grid,
             "zeroline": False,
             "automargin": True,
-            "title": {"standoff": 8},
+            "title": {"standoff": 10, "font_size": 13},
+            "ticklabelstandoff": 4,
         }
         figure = go.Figure()
         figure.update_layout(
@@ -51,7 +53,14 @@ class Look:
             font={"color": self.text, "size": 13, "family": "Source Sans, system-ui, sans-serif"},
             paper_bgcolor=self.panel,
             plot_bgcolor=self.panel,
-            legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font_size": 12},
+            legend={
+                "orientation": "h",
+                "x": 0,
+                "y": 1.02,
+                "yanchor": "bottom",
+                "font_size": 12,
+                "tracegroupgap": 0,
+            },
             hoverlabel={"namelength": -1},
             xaxis=axis,
             yaxis=axis,

@@ -1,5 +1,6 @@
-"""A study in words, tables and charts: all that the report and the Compare page have in common."""
+"""A study's charts with their captions, in the rows that the report and the Compare page show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import plotly.graph_objects as go
@@ -10,6 +11,7 @@ from eegcp_ui.study.look import Look
 from eegcp_ui.study.results import Results
 
 SPREAD_NAMES = {"seeds": "range over seeds", "patients": "95% interval over patients"}
+_INTERVAL = f"Bars: {SPREAD_NAMES['patients']}."
 
 
 @dataclass(frozen=True)
@@ -19,70 +21,91 @@ class Panel:
     figure: go.Figure
 
 
-def panels(results: Results, alpha: float, spread: str, look: Look) -> dict[str, list[Panel]]:
-    """Rows of charts, each under its heading."""
-    summary, tables = results.summary, results.tables
-    bars = f"Bars: {SPREAD_NAMES[spread]}."
-    interval = f"Bars: {SPREAD_NAMES['patients']}."
+@dataclass(frozen=True)
+class Sheet:
+    """A study, and how it is to be drawn."""
 
-    def curves(title: str, column: str, caption: str) -> Panel:
-        figure = charts.curves(summary, column, spread, alpha, look)
-        return Panel(title, f"{caption} {bars}", figure)
+    results: Results
+    alpha: float
+    look: Look
+    spread: str = "seeds"
 
-    def grouped(by: str, axis: str, caption: str) -> Panel:
-        figure = charts.by_group(tables.grouped(by, [alpha]), by, axis, look)
-        return Panel(f"By {by.replace('_', ' ')}", f"{caption} {interval}", figure)
-
-    people = tables.by_patient([alpha]).query("has_findings")
-    easy = f", but for those with only {results.about.background}" * bool(results.about.background)
-    return {
-        "Against α": [
-            curves("Coverage", "coverage", "The paper's figure 2. The dotted line is the aim."),
-            curves("Set size", "size", "The paper's figure 3. An empty set has size 0."),
-            curves("Gain over Naive", "gain", "Paired: the same networks and test windows."),
-        ],
-        f"Who is covered at α = {alpha:g}": [
-            grouped("class", "", "The dotted line is 1 − α."),
+    def against_alpha(self) -> list[Panel]:
+        return [
             Panel(
-                "By patient",
-                f"A point for each test patient of each seed{easy}.",
-                charts.by_patient(people, look),
-            ),
-            grouped("corpus", "", "Each corpus has its own people and amplifier."),
-        ],
-        "Empty, one-class and larger sets": [
+                title,
+                f"{caption} Bars: {SPREAD_NAMES[self.spread]}.",
+                charts.curves(self.results.summary, column, self.spread, self.alpha, self.look),
+            )
+            for title, column, caption in (
+                ("Coverage", "coverage", "The paper's figure 2. The dotted line is 1 − α."),
+                ("Set size", "size", "The paper's figure 3. An empty set has size 0."),
+                ("Gain over Naive", "gain", "On the same networks and test windows."),
+            )
+        ]
+
+    def who_is_covered(self) -> list[Panel]:
+        people = self.results.tables.by_patient([self.alpha]).query("has_findings")
+        background = self.results.about.background
+        who = f"test patient with more than {background}" if background else "test patient"
+        return [
+            self._grouped("class", "", "The dotted line is 1 − α."),
             Panel(
-                "Kinds of set",
-                f"At α = {alpha:g}. Empty sets are shown, not repaired.",
-                charts.set_kinds(summary[summary["alpha"] == alpha], look),
+                f"By patient, at α = {self.alpha:g}",
+                f"A point for each {who}, in each seed that tests them.",
+                charts.by_patient(people, self.look),
             ),
-            grouped("set_size", "Classes in the set", f"At α = {alpha:g}."),
+            self._grouped("corpus", "", "Each has its own people and amplifier."),
+        ]
+
+    def kinds_of_set(self) -> list[Panel]:
+        summary = self.results.summary
+        return [
+            Panel(
+                f"Kinds of set, at α = {self.alpha:g}",
+                "An empty set is shown as it is, and is a miss.",
+                charts.set_kinds(summary[summary["alpha"] == self.alpha], self.look),
+            ),
+            self._grouped("set_size", "Classes in the set", "An empty set never covers."),
             Panel(
                 "NCP's gain, if empty sets were filled",
-                f"PyHealth fills NCP's empty sets with the top class, but not Naive's. {interval}",
-                charts.filling(summary, alpha, look),
+                f"PyHealth gives NCP's empty sets the top class, but not Naive's. {_INTERVAL}",
+                charts.filling(summary, self.alpha, self.look),
             ),
-        ],
-        "The shift between calibration and test": maps(
-            results.map,
-            results.about.classes,
-            "Test",
+        ]
+
+    def shift(self) -> list[Panel]:
+        caption = (
             "The paper's figure 1, for a sample of the first seed's windows. Where test windows "
-            "(outlined) lie apart from calibration windows (faint), there is a shift.",
-            look,
-        ),
-    }
+            "(hollow) lie apart from calibration windows (faint), there is a shift."
+        )
+        return maps(self.results.map, self.results.about.classes, "Test", caption, self.look)
+
+    def _grouped(self, by: str, axis: str, caption: str) -> Panel:
+        rows = self.results.tables.grouped(by, [self.alpha])
+        return Panel(
+            f"By {by.replace('_', ' ')}, at α = {self.alpha:g}",
+            f"{caption} {_INTERVAL}",
+            charts.by_group(rows, by, self.results.about.methods, axis, self.look),
+        )
+
+
+ROWS: dict[str, Callable[[Sheet], list[Panel]]] = {
+    "Against α": Sheet.against_alpha,
+    "Who is covered": Sheet.who_is_covered,
+    "Kinds of set": Sheet.kinds_of_set,
+    "The shift": Sheet.shift,
+}
 
 
 def maps(
     points: EmbeddingMap, classes: tuple[str, ...], new_name: str, caption: str, look: Look
 ) -> list[Panel]:
     return [
+        Panel("Embeddings by class", caption, charts.embedding(points, classes, new_name, look)),
         Panel(
-            f"{new_name}, coloured by {by}", text, charts.embedding(points, names, new_name, look)
-        )
-        for by, names, text in (
-            ("class", classes, caption),
-            ("patient", None, "The same points. Each patient has a colour and a shape."),
-        )
+            "Embeddings by patient",
+            "The same points, with a colour and a shape for each patient. Drag to zoom.",
+            charts.embedding(points, None, new_name, look),
+        ),
     ]

@@ -13,7 +13,7 @@ from eegcp_ui.folders import replacing
 from eegcp_ui.recording.labels.table import as_text
 from eegcp_ui.study import wording
 from eegcp_ui.study.look import CONFIG, Look
-from eegcp_ui.study.panels import panels
+from eegcp_ui.study.panels import ROWS, Sheet
 from eegcp_ui.study.results import Results
 from eegcp_ui.study.tables import GROUPINGS
 
@@ -40,7 +40,10 @@ def csv_text(table: pd.DataFrame) -> str:
 
 def html_report(results: Results, alpha: float, looks: Mapping[str, Look]) -> str:
     """`looks` has "light" and "dark"; the reader's browser chooses."""
-    drawn = {scheme: panels(results, alpha, "seeds", look) for scheme, look in looks.items()}
+    drawn = {
+        scheme: {heading: row(Sheet(results, alpha, look)) for heading, row in ROWS.items()}
+        for scheme, look in looks.items()
+    }
     figures = {
         scheme: [json.loads(panel.figure.to_json()) for row in rows.values() for panel in row]
         for scheme, rows in drawn.items()
