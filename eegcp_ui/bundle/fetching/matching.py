@@ -6,10 +6,10 @@ from eegcp_ui.bundle.bundle import Bundle
 from eegcp_ui.model.inputs import read_window
 from eegcp_ui.recording.resample import Floats, SignalSource
 
-_SHIFTS_S = (0, -1, 1)
-MARGIN_S = 2  # of signal on either side of a window: the shift, and the resampler's reach
+_SHIFTS_S = (0, -2, -1, 1, 2)
+MARGIN_S = 3  # of signal on either side of a window: the shift, and the resampler's reach
 # Of the distance to the nearest other window in the bank, so it holds for any network's scale.
-TOLERANCE = 0.6
+_TOLERANCE = 0.8
 
 
 def matching_window(
@@ -29,4 +29,4 @@ def matching_window(
     others = np.linalg.norm(stored - stored[row], axis=1)
     nearest = others[others > 0].min(initial=np.linalg.norm(stored[row]))
     window: Floats = windows[0]
-    return window if errors[0] <= min(TOLERANCE * nearest, errors.min()) else None
+    return window if errors[0] <= min(_TOLERANCE * nearest, errors.min()) else None

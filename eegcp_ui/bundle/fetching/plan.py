@@ -56,6 +56,8 @@ def plan_download(bundle: Bundle, url: str, rows: list[int]) -> Download:
     for row in sorted(rows, key=seconds.__getitem__):
         first = max(0, floor((seconds[row] - MARGIN_S) / header.record_s))
         stop = ceil((seconds[row] + bundle.card.input.window_s + MARGIN_S) / header.record_s)
+        if first < header.n_records_claimed:
+            stop = min(stop, header.n_records_claimed)
         if spans and first <= spans[-1].stop:
             spans[-1] = Span(spans[-1].first, stop, (*spans[-1].rows, row))
         else:

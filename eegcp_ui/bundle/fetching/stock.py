@@ -20,15 +20,15 @@ class Stock:
 
 def take_stock(bundle: Bundle) -> Stock:
     bank = bundle.bank
-    # The other lookups are slow, and serve a whole corpus or none of it.
+    # The other lookups are slow, so one window speaks for all of its patient's.
     served = {
-        corpus
-        for corpus, row in zip(*np.unique(bank.corpora, return_index=True), strict=True)
+        patient
+        for patient, row in zip(*np.unique(bank.patients, return_index=True), strict=True)
         if any(look(bundle, int(row)) is not None for look in LOOKUPS if look is not fetched)
     }
     here, wanted, lacking = 0, defaultdict(list), defaultdict(list)
     for row, (corpus, record) in enumerate(zip(bank.corpora, bank.records.tolist(), strict=True)):
-        if corpus in served or fetched(bundle, row) is not None:
+        if bank.patients[row] in served or fetched(bundle, row) is not None:
             here += 1
         elif corpus not in ORIGINS or not (path := ORIGINS[corpus].path(record)):
             lacking[f"PhysioNet does not have these records of {corpus}"].append(row)
