@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from eegcp_ui.study.embedding_map import EmbeddingMap
-from eegcp_ui.study.look import Look, as_text, method_title, symbol
+from eegcp_ui.study.look import Look, as_text, method_title
 
 # A column's suffixes for the two ends of its error bar.
 SPREADS = {"seeds": ("_seed_min", "_seed_max"), "patients": ("_low", "_high")}
@@ -45,7 +44,7 @@ def filling(summary: pd.DataFrame, alpha: float, look: Look) -> go.Figure:
         "gain_both_filled": "Both filled",
     }
     for place, (column, name) in enumerate(rules.items()):
-        rows, marker = summary[summary["method"] == "ncp"], look.marker((0, 1, 4)[place])
+        rows, marker = summary[summary["method"] == "ncp"], look.marker((6, 1, 4)[place])
         _add_curve(figure, rows, column, "patients", 0.004 * (place - 1), name, marker)
     return figure
 
@@ -118,50 +117,8 @@ def by_patient(rows: pd.DataFrame, look: Look) -> go.Figure:
             hovertemplate="%{y:.1%} · %{text}",
             showlegend=False,
         )
+    figure.update_xaxes(tickangle=0, tickfont_size=11)
     return _with_columns(figure, [method_title(method) for method in methods])
-
-
-def embedding(
-    points: EmbeddingMap, classes: tuple[str, ...] | None, new_name: str, look: Look
-) -> go.Figure:
-    """Bank windows as faint dots and new ones hollow; by class, or by patient if None."""
-    shares = points.variance_shares
-    titles = [f"Component {i + 1} ({share:.0%} of variance)" for i, share in enumerate(shares)]
-    figure = look.chart(titles[0], titles[1], height=470)
-    if classes is None:
-        places = np.unique(points.patients, return_inverse=True)[1]
-        colours = np.array([look.colour(place) for place in places])
-        shapes = np.array([symbol(place // len(look.series)) for place in places])
-        names = np.array([as_text(patient) for patient in points.patients])
-    else:
-        colours = np.array([*look.classes, look.text])[points.labels]
-        shapes = np.array([*map(symbol, range(len(classes))), "circle"])[points.labels]
-        names = np.array([*map(as_text, classes), "no label"])[points.labels]
-        for name in dict.fromkeys(names[np.argsort(points.labels % (len(classes) + 1))]):
-            first = np.flatnonzero(names == name)[0]
-            marker = {"color": colours[first], "symbol": shapes[first], "size": 9}
-            figure.add_scatter(x=[None], y=[None], mode="markers", name=str(name), marker=marker)
-    for rows, name, hollow in (
-        (~points.is_new, "Calibration", ""),
-        (points.is_new, new_name, "-open"),
-    ):
-        marker = {"size": 7, "line_width": 1.3} if hollow else {"size": 6, "opacity": 0.3}
-        key = {"color": look.text, "symbol": f"circle{hollow}", **marker}
-        figure.add_scatter(
-            x=[None], y=[None], mode="markers", marker=key, name=name, legendgroup=name
-        )
-        figure.add_scatter(
-            name=name,
-            legendgroup=name,
-            showlegend=False,
-            x=points.places[rows, 0],
-            y=points.places[rows, 1],
-            mode="markers",
-            marker={"color": list(colours[rows]), "symbol": list(shapes[rows] + hollow), **marker},
-            text=list(names[rows]),
-            hovertemplate="%{text}",
-        )
-    return figure.update_xaxes(showticklabels=False).update_yaxes(showticklabels=False)
 
 
 def _against_alpha(column: str, alpha: float, look: Look) -> go.Figure:
@@ -172,7 +129,7 @@ def _against_alpha(column: str, alpha: float, look: Look) -> go.Figure:
         line_width=1, layer="below",
     )  # fmt: skip
     figure.update_yaxes(tickformat=ticks, hoverformat=".3f")
-    return figure.update_layout(hovermode="x unified", xaxis_range=[0, 0.505])
+    return figure.update_layout(hovermode="x unified", xaxis_range=[0, 0.505], xaxis_dtick=0.1)
 
 
 def _add_curve(
@@ -220,5 +177,6 @@ def _with_columns(figure: go.Figure, names: list[Any]) -> go.Figure:
         tickvals=list(range(len(names))),
         ticktext=[as_text(name) for name in names],
         range=[-0.5, len(names) - 0.5],
+        ticklabeloverflow="allow",
         showgrid=False,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from eegcp_ui.study import charts
+from eegcp_ui.study import charts, map_chart
 from eegcp_ui.study.embedding_map import EmbeddingMap
 from eegcp_ui.study.look import Look
 from eegcp_ui.study.results import Results
@@ -47,12 +47,12 @@ class Sheet:
     def who_is_covered(self) -> list[Panel]:
         people = self.results.tables.by_patient([self.alpha]).query("has_findings")
         background = self.results.about.background
-        who = f"test patient with more than {background}" if background else "test patient"
+        who = f"test patients with more than {background}" if background else "test patients"
         return [
             self._grouped("class", "", "The dotted line is 1 − α."),
             Panel(
                 f"By patient, at α = {self.alpha:g}",
-                f"A point for each {who}, in each seed that tests them.",
+                f"Each seed's {who}.",
                 charts.by_patient(people, self.look),
             ),
             self._grouped("corpus", "", "Each has its own people and amplifier."),
@@ -66,7 +66,7 @@ class Sheet:
                 "An empty set is shown as it is, and is a miss.",
                 charts.set_kinds(summary[summary["alpha"] == self.alpha], self.look),
             ),
-            self._grouped("set_size", "Classes in the set", "An empty set never covers."),
+            self._grouped("set_size", "Classes in the set", "Empty sets are left out."),
             Panel(
                 "NCP's gain, if empty sets were filled",
                 f"PyHealth gives NCP's empty sets the top class, but not Naive's. {_INTERVAL}",
@@ -83,6 +83,8 @@ class Sheet:
 
     def _grouped(self, by: str, axis: str, caption: str) -> Panel:
         rows = self.results.tables.grouped(by, [self.alpha])
+        if by == "set_size" and rows[by].any():
+            rows = rows[rows[by] > 0]
         return Panel(
             f"By {by.replace('_', ' ')}, at α = {self.alpha:g}",
             f"{caption} {_INTERVAL}",
@@ -102,10 +104,10 @@ def maps(
     points: EmbeddingMap, classes: tuple[str, ...], new_name: str, caption: str, look: Look
 ) -> list[Panel]:
     return [
-        Panel("Embeddings by class", caption, charts.embedding(points, classes, new_name, look)),
+        Panel("Embeddings by class", caption, map_chart.by_class(points, classes, new_name, look)),
         Panel(
             "Embeddings by patient",
             "The same points, with a colour and a shape for each patient. Drag to zoom.",
-            charts.embedding(points, None, new_name, look),
+            map_chart.by_patient(points, new_name, look),
         ),
     ]

@@ -31,18 +31,27 @@ class Tables:
         self._per_patient = _summing(outcomes.patients)
         self._draws = patient_draws(self._per_patient.shape[0])
         quiet = self._classes.index(background) if background else -1
-        self._findings = outcomes.labels != quiet
+        # A visit is one patient in one seed.
+        keys = {"seed": outcomes.seeds, "patient": outcomes.patients, "corpus": outcomes.corpora}
+        visits = pd.DataFrame(keys | {"finding": outcomes.labels != quiet}).groupby(
+            ["seed", "patient"]
+        )
+        self._visits = visits.agg(
+            corpus=("corpus", "first"), has_findings=("finding", "any"), windows=("corpus", "size")
+        ).reset_index()
+        self._per_visit = _averaging(visits.ngroup().to_numpy())
+        self._per_seed = _averaging(outcomes.seeds)
 
-    def overall(self, alphas: Sequence[float]) -> pd.DataFrame:
+    def summary(self, alphas: Sequence[float]) -> pd.DataFrame:
         """A row per α and method, with the range over seeds and the spread over patients."""
         rows = []
         for alpha in alphas:
             measures = self._measures(alpha)
             columns = self._means(measures, np.ones_like(measures["size"]))
-            per_seed = _summing(self._outcomes.seeds)
             for name in ("coverage", "size", "gain"):
-                seeds = per_seed @ measures[name] / per_seed.sum(axis=1)[:, None]
+                seeds = self._per_seed @ measures[name]
                 columns |= {f"{name}_seed_min": seeds.min(0), f"{name}_seed_max": seeds.max(0)}
+            columns |= self._over_patients(measures, alpha)
             rows.append(pd.DataFrame({"alpha": alpha, "method": self._methods, **columns}))
         return pd.concat(rows, ignore_index=True)
 
@@ -61,50 +70,36 @@ class Tables:
 
     def by_patient(self, alphas: Sequence[float]) -> pd.DataFrame:
         """A row per α, method, seed and test patient."""
-        outcomes = self._outcomes
-        keys = pd.DataFrame(
-            {"seed": outcomes.seeds, "patient": outcomes.patients, "corpus": outcomes.corpora}
-        )
-        grouped = keys.assign(has_findings=self._findings).groupby(["seed", "patient"])
-        people = grouped.agg(
-            corpus=("corpus", "first"),
-            has_findings=("has_findings", "any"),
-            windows=("corpus", "size"),
-        ).reset_index()
-        per_person = _summing(grouped.ngroup().to_numpy())
         rows = []
         for alpha in alphas:
             measures = self._measures(alpha)
-            for column, method in enumerate(self._methods):
-                means = {
-                    name: per_person @ measures[name][:, column] / people["windows"]
-                    for name in ("coverage", "size")
-                }
-                rows.append(people.assign(alpha=alpha, method=method, **means))
+            coverage, size = (self._per_visit @ measures[name] for name in ("coverage", "size"))
+            rows += [
+                self._visits.assign(alpha=alpha, method=method, coverage=covered, size=sizes)
+                for method, covered, sizes in zip(self._methods, coverage.T, size.T, strict=True)
+            ]
         table = pd.concat(rows, ignore_index=True)
-        return table[["alpha", "method", *people.columns, "coverage", "size"]]
+        return table[["alpha", "method", *self._visits.columns, "coverage", "size"]]
 
-    def over_patients(self, alphas: Sequence[float]) -> pd.DataFrame:
-        """A row per α and method, in which each patient with findings counts once in each seed.
-
-        People who show only background are left out: they are easy, and would flatter.
-        """
-        people = self.by_patient(alphas).query("has_findings")
-        people["shortfall"] = (1 - people["alpha"] - people["coverage"]).clip(lower=0)
-        keys = ["alpha", "method"]
-        table = people.groupby(keys, sort=False)[["coverage", "size", "shortfall"]].mean()
-        worst = people.groupby([*keys, "seed"], sort=False)["coverage"].min()
-        table["worst"] = worst.groupby(keys, sort=False).mean()
-        return table.add_prefix("patient_").reset_index()
-
-    def summary(self, alphas: Sequence[float]) -> pd.DataFrame:
-        return self.overall(alphas).merge(self.over_patients(alphas), how="left")
+    def _over_patients(self, measures: dict[str, Floats], alpha: float) -> dict[str, Floats]:
+        """Each visit counts once. People with only background are easy, and would flatter."""
+        counted = self._visits["has_findings"].to_numpy()
+        coverage, size = (
+            pd.DataFrame(self._per_visit @ measures[name])[counted] for name in ("coverage", "size")
+        )
+        means = {
+            "coverage": coverage,
+            "size": size,
+            "shortfall": (1 - alpha - coverage).clip(lower=0),
+            "worst": coverage.groupby(self._visits["seed"]).min(),
+        }
+        return {f"patient_{name}": values.mean().to_numpy() for name, values in means.items()}
 
     def _measures(self, alpha: float) -> dict[str, Floats]:
         """Each is (windows, methods)."""
         outcomes = self._outcomes
         sets, labels = outcomes.sets(alpha), outcomes.labels
-        size = sets.sum(axis=2, dtype=float)
+        size = sets @ np.ones(len(self._classes))
         covered = sets[np.arange(len(labels)), :, labels].astype(float)
         # PyHealth puts the top class into NCP's empty sets, and leaves Naive's empty.
         filled = np.where(size == 0, (outcomes.top_classes == labels)[:, None], covered)
@@ -145,3 +140,8 @@ def _summing(keys: NDArray[Any]) -> sparse.csr_array:
     """A matrix that sums over the windows of each key, the keys in sorted order."""
     rows = np.unique(keys, return_inverse=True)[1]
     return sparse.csr_array((np.ones(len(keys)), (rows, np.arange(len(keys)))))
+
+
+def _averaging(keys: NDArray[Any]) -> sparse.csr_array:
+    summing = _summing(keys)
+    return sparse.diags_array(1 / summing.sum(axis=1)) @ summing

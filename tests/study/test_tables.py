@@ -42,7 +42,7 @@ def random_study(seed, windows=300):
 @given(st.integers(0, 1000), st.sampled_from(ALPHAS))
 def test_overall_figures_are_those_of_the_sets(seed, alpha):
     p_values, outcomes = random_study(seed)
-    table = tables_of(outcomes).overall([alpha])
+    table = tables_of(outcomes).summary([alpha])
     for sets, row in zip(p_values > alpha, table.itertuples(), strict=True):
         assert row.coverage == pytest.approx(
             classification_coverage_score(outcomes.labels, sets)[0]
@@ -88,7 +88,7 @@ def test_filling_one_methods_empty_sets_makes_a_gain_from_nothing():
     p_values = np.zeros((2, 100, 3))
     p_values[:, 20:, 1] = 1
     outcomes = outcomes_of(p_values, [1] * 100, np.arange(100), top_classes=[0] * 5 + [1] * 95)
-    ncp = tables_of(outcomes).overall([0.2]).iloc[1]
+    ncp = tables_of(outcomes).summary([0.2]).iloc[1]
     assert ncp[["gain", "gain_filled", "gain_both_filled"]].tolist() == pytest.approx([0, 0.15, 0])
 
 
@@ -96,13 +96,13 @@ def test_filling_one_methods_empty_sets_makes_a_gain_from_nothing():
 def test_an_interval_is_as_wide_as_the_patients_make_it_however_many_their_windows(windows_each):
     patients = np.repeat(np.arange(100), windows_each)
     p_values = np.tile((patients < 80)[None, :, None], (2, 1, 3)).astype(float)
-    row = tables_of(outcomes_of(p_values, patients * 0, patients)).overall([0.1]).iloc[0]
+    row = tables_of(outcomes_of(p_values, patients * 0, patients)).summary([0.1]).iloc[0]
     binomial = 2 * 1.96 * np.sqrt(0.8 * 0.2 / 100)
     assert row["coverage_high"] - row["coverage_low"] == pytest.approx(binomial, rel=0.15)
 
 
 def test_one_patient_gives_no_interval():
-    row = tables_of(outcomes_of(np.ones((2, 9, 3)), [1] * 9, [0] * 9)).overall([0.1]).iloc[0]
+    row = tables_of(outcomes_of(np.ones((2, 9, 3)), [1] * 9, [0] * 9)).summary([0.1]).iloc[0]
     assert row["coverage"] == 1
     assert np.isnan(row["coverage_low"])
 

@@ -58,8 +58,8 @@ def _studies() -> dict[Path, str]:
     for pattern in (FILE_NAME, f"*/{FILE_NAME}", f"*/*/{FILE_NAME}"):
         for path in sorted(GRANT.folder.glob(pattern)):
             if path.resolve().is_relative_to(GRANT.folder):
-                name = path.parent.relative_to(GRANT.folder.parent)
-                studies.setdefault(path.parent, f"Your folder {name}")
+                place = path.parent.relative_to(GRANT.folder.parent)
+                studies.setdefault(path.parent, f"Your folder {place}")
     return studies
 
 

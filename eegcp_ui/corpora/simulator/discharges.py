@@ -15,7 +15,8 @@ CONTEXT_S = 2.0
 
 def bump(times_s: Floats, centre_s: float, rise_s: float, fall_s: float) -> Floats:
     lag_s = times_s - centre_s
-    return np.exp(-0.5 * (lag_s / np.where(lag_s < 0, rise_s, fall_s)) ** 2)
+    wave: Floats = np.exp(-0.5 * (lag_s / np.where(lag_s < 0, rise_s, fall_s)) ** 2)
+    return wave
 
 
 def brief_event_times(scene: Scene, start_s: float, stop_s: float, apart_s: float) -> Floats:

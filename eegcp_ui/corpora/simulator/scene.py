@@ -79,7 +79,8 @@ class Scene:
         broad = 9 * self.noise(rows, samples, 0.7, 35, 0.75)
         slow = patient.slowing_uv * self.noise(rows, samples, 1.2, 6, 0.4)
         beta = patient.beta_uv * self.noise(rows, samples, 15, 25, 0)
-        return _BLUR @ (broad + slow + (0.4 + field(0, 0.4, 0.6))[:, None] * beta)
+        total: Floats = _BLUR @ (broad + slow + (0.4 + field(0, 0.4, 0.6))[:, None] * beta)
+        return total
 
     def _interference(self) -> Floats:
         rows, patient = len(ELECTRODES), self.patient
