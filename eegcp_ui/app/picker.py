@@ -103,9 +103,9 @@ def _library() -> tuple[Library, str]:
 def _files(files: list[Path], library: Library, refusals: dict[Path, str]) -> None:
     """Drawn again each second while counts are to come, which is what keeps the library going."""
     library.attend(files)
-    book = MarkBook()
+    book, rows = MarkBook(), st.container(gap=None)
     for path in files:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with rows.container(horizontal=True, vertical_alignment="center"):
             chosen = st.button(plain(path.name), type="tertiary", icon=":material/earthquake:")
             st.caption(plain(library.describe(path, book)), text_alignment="right")
         if chosen:
@@ -116,7 +116,7 @@ def _files(files: list[Path], library: Library, refusals: dict[Path, str]) -> No
             else:
                 st.rerun()
         if path in refusals:
-            show_error(refusals[path])
+            rows.error(plain(refusals[path]))
 
 
 def _folder_button(label: str, folder: Path, icon: str) -> None:

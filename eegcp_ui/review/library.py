@@ -25,6 +25,7 @@ from eegcp_ui.review.store import DiskStore
 from eegcp_ui.review.times import spoken_length
 
 PATIENCE_S = 4  # a list that has not asked for this long has been left
+SETTLING_S = 30  # a file that changes while it is listed is being copied or recorded
 
 _VERSION = version("eegcp")
 _log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ class Library:
         self._bundle, self._rules, self._alpha = bundle, tuple(rules), alpha
         # By `_key`: an entry, or the reason why there is none.
         self._known: dict[str, Entry | str] = {}
+        self._seen: dict[Path, tuple[str, float]] = {}  # its key, and when its turn may come
         self._wanted: dict[str, Path] = {}
         self._current: tuple[str, Iterator[float]] | None = None
         self._share = 0.0
@@ -55,12 +57,16 @@ class Library:
 
     def attend(self, paths: Sequence[Path]) -> bool:
         """Say which files are on show. Gives whether any of them is still to be counted."""
-        keyed = {self._key(path): path for path in paths}
-        self._wanted = {key: path for key, path in keyed.items() if not self._recall(key)}
-        self._until = time.monotonic() + PATIENCE_S
+        now, keyed = time.monotonic(), {self._key(path): path for path in paths}
+        for key, path in keyed.items():
+            if self._seen.setdefault(path, (key, now))[0] != key:
+                self._seen[path] = (key, now + SETTLING_S)
+        missing = {key: path for key, path in keyed.items() if not self._recall(key)}
+        self._wanted = {key: path for key, path in missing.items() if self._seen[path][1] <= now}
+        self._until = now + PATIENCE_S
         if self.pending():
             self.job.resume()
-        return bool(self._wanted)
+        return bool(missing)
 
     def describe(self, path: Path, book: MarkBook) -> str:
         """A recording's length, episodes and state of review, or what is wrong with it."""

@@ -68,7 +68,8 @@ def test_a_changed_file_or_another_alpha_is_counted_again(settings, book, tmp_pa
     assert "1 episode" in described(library, [path], book)[0]
     assert Library(*settings[:2], 0.2).describe(path, book) == "waiting"
     write_seizures(path, seizures=[(10, 35), (80, 110)])
-    assert "2 episodes" in described(library, [path], book)[0]
+    assert described(library, [path], book) == ["waiting"]  # it may still be growing
+    assert "2 episodes" in described(Library(*settings), [path], book)[0]
 
 
 def test_it_gives_way_to_an_open_recording(settings, book, tmp_path):
