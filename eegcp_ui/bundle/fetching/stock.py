@@ -20,15 +20,16 @@ class Stock:
 
 def take_stock(bundle: Bundle) -> Stock:
     bank = bundle.bank
-    # The other lookups are slow, so one window speaks for all of its patient's.
+    # The other lookups are slow, so one window speaks for its patient, or for a whole simulation.
+    groups = bank.corpora if bundle.card.simulated else bank.patients
     served = {
-        patient
-        for patient, row in zip(*np.unique(bank.patients, return_index=True), strict=True)
+        group
+        for group, row in zip(*np.unique(groups, return_index=True), strict=True)
         if any(look(bundle, int(row)) is not None for look in LOOKUPS if look is not fetched)
     }
     here, wanted, lacking = 0, defaultdict(list), defaultdict(list)
     for row, (corpus, record) in enumerate(zip(bank.corpora, bank.records.tolist(), strict=True)):
-        if bank.patients[row] in served or fetched(bundle, row) is not None:
+        if groups[row] in served or fetched(bundle, row) is not None:
             here += 1
         elif corpus not in ORIGINS or not (path := ORIGINS[corpus].path(record)):
             lacking[f"PhysioNet does not have these records of {corpus}"].append(row)
