@@ -13,6 +13,7 @@ from eegcp_ui.app.desk import Desk
 from eegcp_ui.app.looks import looks
 from eegcp_ui.app.text import plain
 from eegcp_ui.errors import EegcpError
+from eegcp_ui.recording.labels.label import UNKNOWN
 from eegcp_ui.review.analysis import DEFAULT_ALPHA, Analysis
 from eegcp_ui.study import wording
 from eegcp_ui.study.embedding_map import EmbeddingMap, map_of
@@ -28,20 +29,21 @@ _MAPPED_CHUNKS = 12  # of a long recording, evenly spread
 def show() -> None:
     desk = session.desk()
     study, typed, slider = st.columns([6, 3, 4], gap="medium")
-    studies = _studies()
-    chosen = study.selectbox("Study", studies, format_func=studies.__getitem__, key="study")
     folder = typed.text_input(
-        "Or a folder from `eegcp evaluate`", placeholder="A path within the open folder"
-    )
-    folder = folder.strip().strip('"')
-    start = st.session_state.setdefault("first α", desk.view.alpha if desk else DEFAULT_ALPHA)
+        "Or a folder from `eegcp evaluate`",
+        placeholder="A path within the open folder",
+        disabled=GRANT.classroom,
+    ).strip(' "')
+    studies = _studies()
+    chosen = study.selectbox("Study", studies, 0, studies.__getitem__, disabled=bool(folder))
+    start = desk.view.alpha if desk else DEFAULT_ALPHA
     alpha = round(slider.slider("α, the share of windows whose set may miss", 0.01, 0.5, start), 2)
 
     *tabs, own = st.tabs([*ROWS, "The open recording"], on_change="rerun", key="compare tab")
     heading, tab = next((pair for pair in zip(ROWS, tabs, strict=True) if pair[1].open), ("", own))
     with tab:
         if heading:
-            path = within_folder(Path(folder).expanduser()) if folder else chosen
+            path = within_folder(folder) if folder else chosen
             _show_study(_results(path), heading, alpha)
         elif desk:
             _show_recording(desk, alpha)
@@ -113,7 +115,8 @@ def _show_recording(desk: Desk, alpha: float) -> None:
     simulated = " (simulated)" * desk.recording.simulated
     st.caption(plain(f"{desk.name}{simulated}, with the model “{card.title}”."))
     labels = own_labels(desk.recording, card, analysis.starts_s)
-    if (labels < 0).all():
+    labels[analysis.calibrating] = UNKNOWN  # they are in the bank, and would flatter
+    if (labels == UNKNOWN).all():
         st.caption("It has no labels of this model's classes, so its own coverage is unknown.")
     else:
         sets = {rule.title: analysis.sets(alpha, i) for i, rule in enumerate(analysis.rules)}
