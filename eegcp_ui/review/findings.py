@@ -108,10 +108,16 @@ class Review:
     def rejection(self) -> str:
         return self.verdicts.rejection
 
-    @property
+    @cached_property
     def asserted(self) -> list[Mark]:
-        """Where the reader says that there is something, whatever the model says."""
-        return [mark for mark in self.verdicts.standing if mark.label != self.rejection]
+        """The reader's events. Marks of one class that touch are one: a seizure is counted once."""
+        events: list[Mark] = []
+        for mark in self.verdicts.standing:
+            if events and (events[-1].stop_s, events[-1].label) == (mark.start_s, mark.label):
+                events[-1] = replace(events[-1], stop_s=mark.stop_s)
+            elif mark.label != self.rejection:
+                events.append(mark)
+        return events
 
     def events(self) -> list[tuple[Label, float | None]]:
         """The reader's events, and what no mark covers of the model's, with its confidence."""

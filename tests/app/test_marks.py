@@ -38,7 +38,7 @@ def exported(page, *keys):
     return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
 
 
-def test_a_review_by_keyboard_alone_from_opening_to_the_report(page, folder):
+def test_a_review_by_keyboard_alone_from_opening_to_the_report(page, new_tab, folder):
     path = write_seizures(folder / "Jane Roe.edf", 180, SEIZURES, seed=21)
     before = path.read_bytes(), path.stat().st_mtime_ns
     tab_to(page, page.get_by_role("textbox", name="type a path"))
@@ -65,6 +65,12 @@ def test_a_review_by_keyboard_alone_from_opening_to_the_report(page, folder):
     assert name == "Jane Roe_report.html"
     assert "Jane Roe.edf" in report
     assert (path.read_bytes(), path.stat().st_mtime_ns) == before
+
+    paper = new_tab()
+    paper.set_content(report)
+    pdf = paper.pdf(prefer_css_page_size=True)
+    assert 4 <= pdf.count(b"/Type /Page\n") <= 5  # the summary, and a page for each of three sheets
+    assert len(pdf) < 2e6
 
 
 def test_two_tabs_share_marks_which_calibrate_and_outlast_a_refusal(new_tab, tmp_path):

@@ -65,6 +65,11 @@ def test_it_gives_each_episode_and_each_of_the_readers_events_a_sheet(review):
     assert "left out of this table" not in report.text
 
 
+def test_an_onset_that_the_model_missed_is_printed(review):
+    sheets = Report(Review(review.analysis, 0.1, (mark(5, 50),))).sheets
+    assert sheets[:2] == ["Marked by the reader: seizure", "Episode 1: confirmed"]
+
+
 def test_text_stays_text_and_nothing_is_run_or_fetched(review):
     report = Report(review, file_name=f"{MARKUP}.edf")
     assert report.text.count(MARKUP) == 3  # the file, the table of marks, and the mark's sheet

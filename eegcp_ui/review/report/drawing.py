@@ -93,14 +93,17 @@ class Ribbons:
         low = max(0, math.floor((span[0] - margin_s) / spec.step_s))
         high = min(len(kinds), math.ceil((span[1] - margin_s) / spec.step_s))
         size = max(1, math.ceil((high - low) / _BINS))
-        boxes = []
+        boxes: list[Box] = []
         for first in range(low, high, size):
             stop = min(high, first + size)
             left, right = (x_of(i * spec.step_s + margin_s, span) for i in (first, stop))
             present, counts = np.unique(kinds[first:stop], return_counts=True)
             heights = (counts / counts.sum() + 1) / (1 + len(counts))
             for kind, height, bottom in zip(present, heights, heights.cumsum(), strict=True):
-                boxes.append(Box(left, right - left, 1 - bottom, height, int(kind)))
+                # One box for a run, where viewers would show seams between many.
+                goes_on = boxes and (boxes[-1].kind, boxes[-1].height, height) == (kind, 1, 1)
+                x = boxes.pop().x if goes_on else left
+                boxes.append(Box(x, right - x, 1 - bottom, height, int(kind)))
         return boxes
 
     def _marks(self, span: Span) -> list[Box]:
@@ -126,7 +129,8 @@ def traces(
     swings = np.array([[_swing(trace.values) for trace in page] for page in pages])
     eeg = np.array([row.kind == "eeg" for row in rows])
     large_uv = np.quantile(swings[:, eeg], 0.85, axis=1).max() if eeg.any() else 0
-    uv_per_mm = next((s for s in _UV_PER_MM if large_uv <= s * spacing_mm), _UV_PER_MM[-1])
+    room_mm = 0.7 * spacing_mm
+    uv_per_mm = next((s for s in _UV_PER_MM if large_uv <= s * room_mm), _UV_PER_MM[-1])
     strips = []
     for start_s, page in zip(starts_s, pages, strict=True):
         lines = []
@@ -151,7 +155,7 @@ def _swing(values: NDArray[np.float32]) -> float:
     return float(np.quantile(np.nan_to_num(np.abs(values - _level(values))), 0.97))
 
 
-def _path(values_mm: NDArray[np.float32]) -> str:
+def _path(values_mm: NDArray[np.floating]) -> str:
     """A step to the right for each value, with the pen lifted where there is none."""
     known = np.flatnonzero(np.isfinite(values_mm))
     heights = np.rint(values_mm[known].clip(-TRACES_MM, TRACES_MM) * _UNITS_PER_MM).astype(int)

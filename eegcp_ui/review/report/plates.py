@@ -49,8 +49,9 @@ def plates(review: Review) -> list[Plate]:
     """Every episode, and whatever else the reader labelled as an event, by precedence."""
     findings = [*review.episodes, *(f for f in review.unsure if f.verdict == "relabelled")]
     found = [Plate(f.episode.start_s, f.episode.stop_s, f.episode.label, f) for f in findings]
-    verdicts = {finding.mark for finding in findings}
-    found += [
-        Plate(m.start_s, m.stop_s, m.label, None) for m in review.asserted if m not in verdicts
-    ]
+    upheld = [f.episode for f in findings if f.verdict in ("confirmed", "relabelled")]
+    for mark in review.asserted:
+        # Also one that the model caught late, whose onset would otherwise go unprinted.
+        if not any(each.start_s - _LEAD_S <= mark.start_s < each.stop_s for each in upheld):
+            found.append(Plate(mark.start_s, mark.stop_s, mark.label, None))
     return sorted(found, key=lambda plate: plate.precedence)
