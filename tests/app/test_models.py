@@ -80,7 +80,7 @@ def test_a_damaged_bundle_spoils_no_other_and_card_text_stays_text(models):
     panel = models.get_by_role("tabpanel")
     expect(panel).to_contain_text("Data and labels")
     panel.get_by_text("Who had which role").click()
-    expect(panel.get_by_text("Served only to measure it", exact=True)).to_be_visible()
+    expect(panel.get_by_text("Only for testing", exact=True)).to_be_visible()
     for part, count in ((panel, 5), (tile(models, "marked"), 1)):
         assert part.text_content().replace("\N{WORD JOINER}", "").count(MARKUP) == count
         expect(part.locator("a, img, b")).to_have_count(0)

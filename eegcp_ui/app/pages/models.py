@@ -17,10 +17,10 @@ from eegcp_ui.model.spec import check_suits
 
 _TILES_IN_A_ROW = 3
 _SPLITS = {
-    "training": "trained the network",
-    "validation": "tuned its settings",
-    "calibration": "gave the bank that calibrates its sets",
-    "test": "served only to measure it",
+    "training": "for training",
+    "validation": "for tuning",
+    "calibration": "in the bank that calibrates its sets",
+    "test": "only for testing",
 }
 
 
@@ -58,7 +58,7 @@ def _show_tile(name: str, card: Card) -> None:
     title.markdown(f"**{plain(card.title)}**  \n:small[:gray[{plain(name)}]]")
     with choice.container(horizontal_alignment="right"):
         if name == session.model():
-            st.badge("In use", icon=":material/check:", color="primary")
+            st.badge("In use", icon=":material/check:", color="green")
         else:
             st.button("Use this model", f"use {name}", on_click=session.choose_model, args=(name,))
     if card.simulated:
