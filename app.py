@@ -4,4 +4,6 @@ import streamlit as st
 
 from eegcp_ui.app import server
 
-app = st.App(server.draw, routes=server.ROUTES, middleware=server.MIDDLEWARE)
+app = st.App(
+    server.draw, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan
+)

@@ -20,7 +20,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from urllib.parse import urlencode
 
 import uvicorn
 from starlette.applications import Starlette
@@ -48,9 +47,9 @@ class Server:
             self.process.start()
 
     def ask(self, method, route, **query):
-        path = f"/api/desks/{self.token}/{route}?{urlencode({'q': json.dumps(query)})}"
+        path, body = f"/api/desks/{self.token}/{route}", json.dumps(query) if query else None
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
-            connection.request(method, path)
+            connection.request(method, path, body)
             response = connection.getresponse()
             body = response.read()
         if response.status != 200:
@@ -87,7 +86,7 @@ def main():
     lost, returned = set(), set()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(EEGCP_DATA=folder, EEGCP_CACHE=folder)
-        desk = Desk(open_recording(write_edf(Path(folder) / "a.edf")), "a.edf", View(), None)
+        desk = Desk(open_recording(write_edf(Path(folder) / "a.edf")), "a.edf", View())
         for kill in range(kills + 1):
             server = Server(desk)
             standing = server.standing()

@@ -1,11 +1,13 @@
 """The bundles that the dashboard offers: the shipped ones, and those named when it was started."""
 
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 
 from eegcp_ui.app.access import GRANT
 from eegcp_ui.bundle import Bundle, load_bundle, shipped_bundles
 from eegcp_ui.errors import BundleError
+from eegcp_ui.review.job import when_free
 
 
 def offered() -> dict[str, str | Path]:
@@ -29,3 +31,9 @@ def bundle_for(name: str) -> Bundle:
     if name not in offered():
         raise BundleError(f"There is no model named {name!r}.")
     return load_bundle(offered()[name])
+
+
+def warm_up(name: str) -> None:
+    """Import what the first analysis needs, which takes seconds, while the reader picks a file."""
+    when_free(lambda: import_module("mne.time_frequency.multitaper"))
+    when_free(lambda: bundle_for(name).network)

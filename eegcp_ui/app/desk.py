@@ -1,15 +1,16 @@
 """One reader's open recording, with its view and its background work.
 
-A desk outlives Streamlit's session, which ends at a reload. Its token is in the page's address,
-and is the only way to it.
+A desk outlives Streamlit's session, which ends at a reload. Its `address` is in the page's URL,
+and leads back to it for whoever opened it. Its `token`, which the routes ask for, is never there.
 """
 
 import getpass
 import secrets
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +37,35 @@ _DESKS: "OrderedDict[str, Desk]" = OrderedDict()
 _DESKS_LOCK = threading.Lock()
 
 
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "reader"
+
+
+@dataclass(frozen=True)
+class Visitor:
+    name: str = field(default_factory=_login_name)  # the author of their marks
+    book: MarkBook = field(default_factory=MarkBook)
+    account: str | None = None  # where they had to sign in
+
+
 class Desk:
     def __init__(
-        self, recording: Recording, name: str, view: View, upload: TemporaryDirectory[str] | None
+        self,
+        recording: Recording,
+        name: str,
+        view: View,
+        visitor: Visitor | None = None,
+        uploaded: bool = False,
     ) -> None:
         self.recording, self.name, self.view = recording, name, view
-        self.token = secrets.token_urlsafe(16)
-        self.book, self.author = MarkBook(), getpass.getuser()
+        self.address, self.token = secrets.token_urlsafe(16), secrets.token_urlsafe(16)
+        self.visitor = visitor or Visitor()
+        self.book, self.author = self.visitor.book, self.visitor.name
         self.labels: tuple[Label, ...] | None = None  # None: whatever lies beside the file
-        self._upload = upload  # holds an uploaded file, which is deleted with the desk
+        self._uploaded = uploaded  # and so deleted with the desk
         self._analyses: dict[Comparison, Job[Analysis]] = {}
         self._review: tuple[object, Review] | None = None
         self._lock = threading.RLock()
@@ -65,11 +86,12 @@ class Desk:
     def marks(self) -> tuple[Mark, ...]:
         return self.book.marks(self.sample_hash)
 
+    def labels_for(self, classes: Sequence[str]) -> tuple[Label, ...]:
+        return labels_beside(self.recording, classes) if self.labels is None else self.labels
+
     def truth(self, analysis: Analysis) -> NDArray[np.int64]:
         """Each window's class by the recording's labels."""
-        if self.labels is None:
-            self.labels = labels_beside(self.recording)
-        return true_classes(analysis, self.labels, self.marks())
+        return true_classes(analysis, self.labels_for(analysis.card.classes), self.marks())
 
     @cached_property
     def overview(self) -> Job[Overview]:
@@ -120,19 +142,23 @@ class Desk:
         self.cancel()
         with _DESKS_LOCK:
             _DESKS.pop(self.token, None)
-        if self._upload:
-            self._upload.cleanup()
+        if self._uploaded:
+            self.recording.path.unlink(missing_ok=True)
 
 
-def find_desk(token: str | None) -> Desk | None:
+def find_desk(address: str | None) -> Desk | None:
     with _DESKS_LOCK:
-        if token is None or token not in _DESKS:
-            return None
+        return next((desk for desk in _DESKS.values() if desk.address == address), None)
+
+
+def require_desk(token: str) -> Desk:
+    with _DESKS_LOCK:
+        if token not in _DESKS:
+            raise EegcpError("This recording is no longer open: reload the page.")
         _DESKS.move_to_end(token)
         return _DESKS[token]
 
 
-def require_desk(token: str) -> Desk:
-    if desk := find_desk(token):
-        return desk
-    raise EegcpError("This recording is no longer open: reload the page.")
+def close_desks() -> None:
+    for desk in list(_DESKS.values()):
+        desk.close()

@@ -20,7 +20,7 @@ def show(desk: Desk, review: Review) -> None:
     analysis = review.analysis
     _take_labels(desk)
     truth = desk.truth(analysis)
-    labels = desk.labels or ()
+    labels = desk.labels_for(analysis.card.classes)
     strange = sorted(
         n for n in {it.name for it in labels} if class_of(n, analysis.card.classes) < 0
     )

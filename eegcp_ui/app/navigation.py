@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from eegcp_ui.app import session
+from eegcp_ui.app import exposure, session
 from eegcp_ui.app.text import show_error
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.folders import ASSETS
@@ -24,12 +24,15 @@ def show() -> None:
     st.set_page_config(page_title="eegcp", page_icon=ASSETS / "icon.svg", layout="wide")
     st.logo(ASSETS / "logo.svg")
     st.html(Path(__file__).parent / "static" / "frame.css")
-    names = [n for n in PAGES if (Path(__file__).parent / "pages" / f"{n}.py").exists()]
-    chosen = st.navigation([page(name) for name in names], position="top")
+    chosen = st.navigation([page(name) for name in PAGES], position="top")
+    if exposure.needs_sign_in() and not exposure.signed_in():
+        st.write("This server holds recordings of patients.")
+        st.button("Sign in", type="primary", on_click=st.login)
+        return
     try:
         session.begin()
         chosen.run()
-    except EegcpError as error:
+    except (EegcpError, OSError) as error:
         show_error(error)
 
 

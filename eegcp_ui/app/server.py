@@ -5,6 +5,7 @@ import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,31 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from streamlit.web.bootstrap import load_config_options
 
-from eegcp_ui.app import access, navigation
+from eegcp_ui.app import exposure, navigation, scratch
 from eegcp_ui.app.api import routes
+from eegcp_ui.app.desk import close_desks
 from eegcp_ui.app.lesson import routes as lesson_routes
+from eegcp_ui.errors import EegcpError
 from eegcp_ui.folders import ASSETS
 
+
+class _Modules(StaticFiles):
+    """The browser asks again for each, so that an upgrade never meets last week's script."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Any:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 ROUTES = [
-    Mount("/api/static", StaticFiles(directory=Path(__file__).parent / "static")),
+    Mount("/api/static", _Modules(directory=Path(__file__).parent / "static")),
     Mount("/api/desks/{desk}", routes=routes.ROUTES),
     Mount("/api/lesson", routes=lesson_routes.ROUTES),
 ]
-MIDDLEWARE = [Middleware(access.OwnPagesOnly)]
+MIDDLEWARE = [Middleware(exposure.OwnPagesOnly)]
 
 
 def draw() -> None:
@@ -31,21 +45,34 @@ def draw() -> None:
     navigation.show()
 
 
-def serve(port: int | None, open_browser: bool) -> None:
-    """Serve what `access.GRANT` names, until interrupted."""
-
-    @asynccontextmanager
-    async def lifespan(_: st.App) -> AsyncIterator[None]:
-        if open_browser:
-            address = f"http://127.0.0.1:{st.get_option('server.port')}"
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+@asynccontextmanager
+async def lifespan(_: st.App, open_browser: bool = False) -> AsyncIterator[None]:
+    exposure.check_exposure()
+    if open_browser:
+        address = f"http://{st.get_option('server.address')}:{st.get_option('server.port')}"
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    try:
         yield
+    finally:
+        close_desks()
+        scratch.remove()
 
+
+def serve(host: str | None, port: int | None, open_browser: bool) -> None:
+    """Serve what `access.GRANT` names, until interrupted."""
     with (ASSETS.parent / ".streamlit" / "config.toml").open("rb") as file:
         options = dict(_dotted(tomllib.load(file)))
     if port is not None:
         options["server.port"] = port
-    st.App(draw, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan).run(config=options)
+    if host in ("0.0.0.0", "::", "*", ""):
+        raise EegcpError("--host takes the name or address by which others reach this computer.")
+    if host:
+        options |= {"server.address": host, "server.allowedHosts": [host.lower()]}
+    # Checked now as well as at start-up, so that a refusal is one line and no port is opened.
+    load_config_options(options)
+    exposure.check_exposure()
+    started = partial(lifespan, open_browser=open_browser)
+    st.App(draw, routes=ROUTES, middleware=MIDDLEWARE, lifespan=started).run(config=options)
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -11,7 +11,7 @@ from eegcp_ui.review.personal import Personal
 def aim(alpha: float) -> str:
     percent = round(alpha * 100)
     share = f"1 window in {100 // percent}" if 100 % percent == 0 else f"{percent} windows in 100"
-    return f"Sets aim to miss the true label in {share}, on average over patients"
+    return f"Sets aim to miss the true label in {share}, on average"
 
 
 def measured(card: Card, rule: Rule, alpha: float) -> str:

@@ -14,7 +14,7 @@ from eegcp_ui.corpora.simulator.demo import write_demo
 def desk(tmp_path_factory):
     path = tmp_path_factory.mktemp("demo") / "simulated.edf"
     write_demo(path)
-    return Desk(open_recording(path), path.name, View(), None)
+    return Desk(open_recording(path), path.name, View())
 
 
 def rebuilt_threshold(group):

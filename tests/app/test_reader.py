@@ -128,6 +128,7 @@ def test_the_overview_is_clicked_and_zoomed_to_a_minute(reading):
 
 
 def test_annotations_are_searched_and_stay_text(reading):
+    expect(reading.get_by_role("button", name="Annotations (3)")).to_be_visible()
     reading.keyboard.press("a")
     expect(reading.get_by_role("button", name="bold")).to_contain_text(MARKUP)
     reading.keyboard.type("geoff")

@@ -36,9 +36,6 @@ def about(desk: Desk) -> dict[str, Any]:
         "start_ms": start and (start - datetime(1970, 1, 1)).total_seconds() * 1000,
         "gaps": recording.gaps,
         "simulated": recording.simulated,
-        "annotations": sorted(
-            (vars(note) for note in recording.annotations), key=lambda note: note["onset_s"]
-        ),
         "montages": describe_montages(recording, desk.view.comparison.model),
         "montages_model": desk.view.comparison.model,
         "trends": {
@@ -54,6 +51,11 @@ def about(desk: Desk) -> dict[str, Any]:
         "scores": [("lac", "1 − p"), ("aps", "APS")],
         "exports": [(name, export.title) for name, export in EXPORTS.items()],
     }
+
+
+def annotations(desk: Desk) -> list[dict[str, Any]]:
+    """Apart from `about`, since finding them takes a visit to every record of the file."""
+    return [vars(note) for note in sorted(desk.recording.annotations, key=lambda n: n.onset_s)]
 
 
 def describe_montages(recording: Recording, model: str) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from eegcp_ui.app.api.wire import route
 
 ROUTES = [
     route("/about", reading.about),
+    route("/annotations", reading.annotations),
     route("/view", reading.keep_view, "POST"),
     route("/page", reading.page),
     route("/trends", reading.trends),

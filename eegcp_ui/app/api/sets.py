@@ -24,8 +24,8 @@ from eegcp_ui.review.job import Job
 from eegcp_ui.review.truth import coverage, scored
 
 _NO_WAVEFORM = (
-    "This bundle holds no EEG. To see its neighbours’ waveforms, set EEGCP_CORPORA to the folder "
-    "of a local copy of its corpora, or start eegcp on that folder."
+    "This bundle holds no EEG. To see its neighbours’ waveforms, run “eegcp fetch”, which gets the "
+    "whole bank’s from PhysioNet, or set EEGCP_CORPORA to a local copy of its corpora."
 )
 
 
@@ -55,7 +55,7 @@ def model(desk: Desk, query: ModelQuery) -> dict[str, Any]:
         "step_s": analysis.spec.step_s,
         "pairs": analysis.spec.pairs,
         "sides": [side(pair) for pair in analysis.spec.pairs],
-        "no_waveform": "Its waveform is not on this computer.",
+        "no_waveform": "For waveforms, run “eegcp fetch”.",
         "no_waveform_help": _NO_WAVEFORM,
         "meanings": [(promises.aim(a), promises.measured(card, rule, a)) for a in ALPHAS],
         "how_measured": card.figures.how,

@@ -6,6 +6,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -15,24 +16,32 @@ from eegcp_ui.errors import EegcpError
 
 
 def route(path: str, endpoint: Callable[..., Any], method: str = "GET") -> Route:
-    """The endpoint's `query` argument, if it has one, is a pydantic model, sent as JSON in `q`."""
+    """The endpoint's `query` argument, if it has one, is a pydantic model, sent as JSON.
+
+    A GET has it in `q`. A POST has it in the body, which keeps what readers type out of URLs.
+    """
     model = get_type_hints(endpoint).get("query")
 
-    def answer(request: Request) -> Response:
+    async def receive(request: Request) -> Response:
+        text = await request.body() if method == "POST" else request.query_params.get("q", "")
+        return await run_in_threadpool(answer, request.path_params["desk"], text)
+
+    def answer(token: str, text: str | bytes) -> Response:
         try:
-            desk = require_desk(request.path_params["desk"])
-            query = [model.model_validate_json(request.query_params.get("q", ""))] if model else []
-            result = endpoint(desk, *query)
+            desk = require_desk(token)
+            result = endpoint(desk, model.model_validate_json(text)) if model else endpoint(desk)
         except ValidationError:
             result = PlainTextResponse("The page asked for something invalid: reload it.", 400)
         except EegcpError as error:
             result = PlainTextResponse(str(error), 409)
+        except OSError as error:
+            result = PlainTextResponse(f"A file cannot be read or written: {error.strerror}.", 409)
         response = result if isinstance(result, Response) else JSONResponse(result)
         response.headers["Cache-Control"] = "no-store"  # EEG stays out of the browser's cache
         response.headers["Content-Encoding"] = "identity"  # gzip would cost more than it saves
         return response
 
-    return Route(path, answer, methods=[method])
+    return Route(path, receive, methods=[method])
 
 
 def packed(content: Any) -> Response:

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from eegcp_ui.app import components, picker, session
+from eegcp_ui.app import bundles, components, picker, session
+from eegcp_ui.app.access import GRANT
 
 
 def show() -> None:
     desk = session.desk()
     if desk is None:
         _welcome()
+        bundles.warm_up(session.model())
         return
     components.mount(
         "/api/static/viewer/viewer.js",
@@ -16,8 +18,12 @@ def show() -> None:
         key="viewer",
         open=lambda: st.session_state.update(choosing=True),
     )
-    if st.session_state.pop("choosing", False):
-        st.dialog("Open a recording", width="large")(picker.show)()
+    if not st.session_state.pop("choosing", False):
+        return
+    if GRANT.classroom:
+        st.toast("A classroom has only the simulated recording.")
+    else:
+        st.dialog("Open a recording", width="large", on_dismiss="rerun")(picker.show)()
 
 
 def _welcome() -> None:

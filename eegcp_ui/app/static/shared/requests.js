@@ -12,7 +12,7 @@ async function answer(path, query, options) {
 export const getJson = async (path, query) => (await answer(path, query)).json();
 
 export const postJson = async (path, query) =>
-  (await answer(path, query, { method: "POST", keepalive: true })).json();
+  (await answer(path, null, { method: "POST", body: JSON.stringify(query), keepalive: true })).json();
 
 export async function getFile(path) {
   const response = await answer(path);

@@ -6,8 +6,8 @@ const MOST_LISTED = 200;
 const folded = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 export function annotationMenu(reader) {
-  const { about, clock } = reader;
-  const holder = menu(`Annotations (${about.annotations.length})`, (close) => {
+  const { clock } = reader;
+  const holder = menu("Annotations", (close) => {
     const list = h(".list");
     const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search annotations", autofocus: true });
     const entry = ({ onset_s, duration_s, text }) => {
@@ -20,7 +20,7 @@ export function annotationMenu(reader) {
     };
     search.oninput = () => {
       const wanted = folded(search.value.trim());
-      const found = about.annotations.filter(({ text }) => folded(text).includes(wanted));
+      const found = reader.annotations.filter(({ text }) => folded(text).includes(wanted));
       const more = found.length - MOST_LISTED;
       fill(
         list,
@@ -32,6 +32,11 @@ export function annotationMenu(reader) {
     search.oninput();
     return [search, list];
   });
-  reader.on("annotations", () => holder.button.click());
+  reader.on("search", () => holder.button.click());
+  reader.once("page", async () => {
+    reader.annotations = (await reader.ask("annotations")) ?? [];
+    holder.button.textContent = `Annotations (${reader.annotations.length})`;
+    if (reader.annotations.length) reader.announce("annotations");
+  });
   return holder;
 }

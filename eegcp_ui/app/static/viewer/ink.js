@@ -24,7 +24,7 @@ export function drawPage(pen, paper, reader, traces) {
   pen.lineJoin = "bevel";
   const swings = paper.rows.map((row) => polyline(pen, paper, row, traces[row.index]));
   pen.lineWidth = 1;
-  annotations(pen, paper, reader.about.annotations);
+  annotations(pen, paper, reader.annotations);
   pen.restore();
   // The scale never changes by itself, so say how to change it.
   if (swings.filter((swing) => swing > 1.2 * paper.spacing).length > paper.rows.length / 2) {

@@ -33,7 +33,7 @@ const KEYS = [
   }],
   ["PgUp PgDn", "Other channels, where not all fit", { PageUp: (r) => r.announce("rows-up"), PageDown: (r) => r.announce("rows-down") }],
   ["G", "Go to a time", { g: (r) => r.announce("go-to") }],
-  ["A", "Search the annotations", { a: (r) => r.announce("annotations") }],
+  ["A", "Search the annotations", { a: (r) => r.announce("search") }],
   ["?", "This list", { "?": showKeys }],
 ];
 const ACTIONS = Object.assign({}, ...KEYS.map(([, , actions]) => actions));

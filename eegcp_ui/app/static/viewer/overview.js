@@ -26,7 +26,7 @@ export function overviewPanel(reader) {
     const { pen, width } = surface(axis);
     const [from_s, to_s] = reader.span;
     pen.fillStyle = colour.note;
-    for (const { onset_s, duration_s } of reader.about.annotations) {
+    for (const { onset_s, duration_s } of reader.annotations) {
       if (onset_s + duration_s < from_s || onset_s > to_s) continue;
       pen.fillRect(xOf(onset_s) - 0.5, 0, Math.max(1.5, xOf(onset_s + duration_s) - xOf(onset_s)), 3);
     }
@@ -38,7 +38,7 @@ export function overviewPanel(reader) {
   }
 
   reader.on("layout", () => (size = ribbons.getBoundingClientRect()));
-  reader.on("layout zoom", drawAxis);
+  reader.on("layout zoom annotations", drawAxis);
   reader.on("layout zoom model sets alpha marks", () => {
     if (!size) return;
     ribbons.style.height = `${ribbonsHeight(reader.sets)}px`;

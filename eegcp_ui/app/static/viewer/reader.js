@@ -25,11 +25,21 @@ export class Reader {
     this.dragged = null;
     this.toast = h(".toast.panel", { role: "status", hidden: true });
     this.playing = false;
+    this.annotations = [];
   }
 
   /** `topics` are fields of the view, or "layout", "model", "sets", "page" and the like. */
   on(topics, listener) {
     this.#listeners.push([topics.split(" "), listener]);
+  }
+
+  once(topic, listener) {
+    let heard = false;
+    this.on(topic, () => {
+      if (heard) return;
+      heard = true;
+      listener();
+    });
   }
 
   announce(...changed) {

@@ -23,7 +23,7 @@ export class Sets {
     this.reader = reader;
     this.refresh = latestOnly(() => this.#refresh());
     // The analysis waits for the first page, which it would otherwise delay.
-    reader.on("page", () => this.#loaded || this.refresh());
+    reader.once("page", this.refresh);
     reader.on("comparison", () => {
       this.model = this.problem = this.progress = this.truth = null;
       reader.announce("model", "sets");

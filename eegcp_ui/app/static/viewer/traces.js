@@ -67,6 +67,7 @@ export function tracePanel(reader) {
   });
   reader.on("model sets alpha selected_s marks", redrawOverlay);
   reader.on("sets start_s page_s", () => reader.later("faults", SETTLED_MS, fetchFaults));
+  reader.on("annotations", redraw);
   reader.on("rows-up", () => scroll(-paper.room));
   reader.on("rows-down", () => scroll(paper.room));
 

@@ -53,13 +53,13 @@ export function trends(reader) {
     if (answer.running) reader.later("trends", answer.share_done ? 500 : 50, refresh);
   });
 
-  reader.on("page", () => {
-    if (!begun && rows.length) refresh();
-    begun = true;
+  reader.once("page", () => {
+    begun = rows.length > 0;
+    if (begun) refresh();
   });
   reader.on("layout zoom resumed", () => {
     draw();
-    if (begun && rows.length) refresh();
+    if (begun) refresh();
   });
   return canvas;
 }
