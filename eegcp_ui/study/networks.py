@@ -6,7 +6,6 @@ from pathlib import Path
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-import eegcp_ui
 from eegcp_ui.bundle.examples import Examples, Report, Rows, train
 from eegcp_ui.folders import cache_folder, replacing
 from eegcp_ui.model.architectures import new_network
@@ -41,7 +40,7 @@ def _key(examples: Examples, rows: Rows, design: Design, seed: int) -> str:
     settings = (design.architecture, design.steps, seed, examples.spec)
     digest = hashlib.sha256(repr((*settings, corpus.classes, corpus.background)).encode())
     for pattern in _RECIPE:
-        for path in sorted(Path(eegcp_ui.__file__).parent.glob(pattern)):
+        for path in sorted(Path(__file__).parents[1].glob(pattern)):
             digest.update(path.read_bytes())
     for column in (windows.corpora, windows.patients, windows.starts_s, windows.labels):
         digest.update(repr(column.tolist()).encode())
