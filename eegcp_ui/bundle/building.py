@@ -91,7 +91,7 @@ def import_bundle(
         raise BundleError(
             "A checkpoint needs --classes and --pairs, in the order that it has them."
         )
-    corpus = replace(corpus.with_classes(task.classes), pairs=task.pairs)
+    corpus = corpus.with_classes(task.classes)
     spec = input_of(corpus, "plain", sfreq)
     network = load_checkpoint(checkpoint, spec, len(corpus.classes))
     split = split_for_calibration(corpus, trained_on=())

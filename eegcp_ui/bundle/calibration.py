@@ -19,6 +19,7 @@ MOST_PER_PERSON = 100  # windows of one class
 MOST_IN_BANK = 8000  # which bounds the waveforms that a bundle keeps
 
 _TUNING_ALPHAS = (0.05, 0.1, 0.2)
+_SHORTFALL_PRICE = 2
 
 
 def bank_rows(examples: Examples, rows: Rows) -> Rows:
@@ -54,12 +55,15 @@ def tune(bank: Bank, validation: Bank, conformal: Conformal) -> Conformal:
 
 
 def _loss(bank: Bank, validation: Bank, conformal: Conformal) -> float:
-    """Mean set size, plus each miss at the price that 1/α puts on it."""
+    """Mean set size, plus the price of what each person's coverage of each class falls short."""
     prediction = bank.predictor("ncp", conformal).predict(validation.probs, validation.embeddings)
+    numbers = groups(validation)
     loss = 0.0
     for alpha in _TUNING_ALPHAS:
         sets = prediction.sets(alpha)
         sizes = np.where(sets.any(axis=1), sets.sum(axis=1), sets.shape[1])
         missed = ~sets[np.arange(len(sets)), validation.labels]
-        loss += np.average(sizes + missed / (2 * alpha), weights=validation.weights)
+        shortfalls = (np.bincount(numbers, missed) / np.bincount(numbers) - alpha).clip(min=0)
+        costs = sizes + _SHORTFALL_PRICE * shortfalls[numbers]
+        loss += np.average(costs, weights=validation.weights)
     return loss

@@ -7,7 +7,7 @@ import typer
 
 if TYPE_CHECKING:
     from eegcp_ui.bundle import Bundle
-    from eegcp_ui.corpora.corpus import Corpus
+    from eegcp_ui.corpora.corpus import Corpus, Task
 
 Corpora = Annotated[
     list[str], typer.Argument(help="Folders of labelled EDFs, TUEV, TUAB, or 'simulated'.")
@@ -22,6 +22,14 @@ Rate = Annotated[int | None, typer.Option(min=16, max=1024, help="The model's ra
 
 def names(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (name.strip() for name in text.replace(";", ",").split(","))))
+
+
+def task(classes: str, background: str | None, pairs: str, window_s: int | None) -> "Task":
+    from eegcp_ui.corpora.corpus import Task
+    from eegcp_ui.recording.electrodes import split_label
+
+    spelt = ["-".join(split_label(pair) or [pair]) for pair in names(pairs)]
+    return Task(names(classes), background, tuple(spelt), window_s)
 
 
 def warn_of_ignored_labels(corpus: "Corpus") -> None:

@@ -9,14 +9,23 @@ from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from eegcp_ui.model.architectures import Architecture, new_network
-from eegcp_ui.model.augment import augmented
 from eegcp_ui.model.network import Network, as_inputs
 from eegcp_ui.model.spec import InputSpec
+from eegcp_ui.recording.electrodes import mirror
 from eegcp_ui.recording.resample import Floats
 
-BATCH = 48
-EPOCHS = 6
+BATCH = 96
+EPOCHS = 12
 MIN_STEPS = 300
+PLAIN_RATE = 1e-3
+RATE = 5e-3
+# Weight decay times steps, so that a small corpus is held back harder than a large one.
+DECAY = 500
+SMOOTHING = 0.05
+
+GAIN = 0.2  # the spread of a window's log gain
+MOST_DROPPED = 0.2  # of a window's pairs, at random
+ELECTRODES_LOST = 0.5  # of windows lose an electrode and its mirror, as a sparser cap does
 
 
 @dataclass(frozen=True)
@@ -39,27 +48,31 @@ def fit(
     steps: int | None,
     report: Callable[[str, float], None],
 ) -> Network:
-    """The same seed gives the same weights, on the same machine with as many threads."""
+    """The same seed gives the same weights, on the same machine with as many threads.
+
+    The plain network is trained plainly: Adam at one rate, on windows drawn evenly and unchanged.
+    """
+    plain = architecture == "plain"
     steps = steps or max(MIN_STEPS, EPOCHS * len(data.rows) // BATCH)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     network = new_network(architecture, spec, classes).to(device)
-    plain = architecture == "plain"
-    rate = 1e-3 if plain else 4e-3
-    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
-    # The paper draws windows evenly, and keeps them as they are.
+    decay = 0 if plain else DECAY / max(steps, MIN_STEPS)
+    optimiser = torch.optim.AdamW(network.parameters(), PLAIN_RATE, weight_decay=decay, fused=True)
+    losses = _losses(spec)
     batches = rng.choice(len(data.rows), (steps, BATCH), p=None if plain else data.chances)
     for step, batch in enumerate(batches):
-        if not plain:
-            optimiser.param_groups[0]["lr"] = rate * _schedule((step + 0.5) / steps)
         waveforms = data.waveforms[data.rows[batch]]
         if not plain:
-            waveforms = augmented(waveforms, data.waveforms[data.next_rows[batch]], rng)
+            optimiser.param_groups[0]["lr"] = RATE * _schedule((step + 0.5) / steps)
+            _shift(waveforms, data, batch, rng)
+            _vary(waveforms, losses, rng)
         logits = network.head(network(*as_inputs(waveforms, device)))
         labels = torch.tensor(data.labels[batch], device=device)
+        loss = cross_entropy(logits, labels, label_smoothing=0 if plain else SMOOTHING)
         optimiser.zero_grad()
-        cross_entropy(logits, labels, label_smoothing=0 if plain else 0.05).backward()  # type: ignore[no-untyped-call]
+        torch.autograd.backward(loss)
         optimiser.step()
         report("Training", (step + 1) / steps)
     return network.cpu().eval()
@@ -68,3 +81,31 @@ def fit(
 def _schedule(done: float) -> float:
     """Up for the first seventh, then down to nothing."""
     return min(7 * done, (1 - done) * 7 / 6)
+
+
+def _shift(
+    waveforms: Floats, data: TrainingSet, batch: NDArray[np.int64], rng: np.random.Generator
+) -> None:
+    """Slide each window part of the way to its sequel, since review sees every offset."""
+    for window, row, sequel in zip(waveforms, data.rows[batch], data.next_rows[batch], strict=True):
+        if sequel != row:
+            shift = rng.integers(1, window.shape[1])
+            window[:] = np.hstack([window[:, shift:], data.waveforms[sequel, :, :shift]])
+    waveforms[np.isnan(waveforms[..., -1])] = np.nan
+
+
+def _vary(waveforms: Floats, losses: NDArray[np.bool_], rng: np.random.Generator) -> None:
+    """Change the gain, and leave pairs out."""
+    count = len(waveforms)
+    waveforms *= np.exp(rng.normal(0, GAIN, (count, 1, 1))).astype(np.float32)
+    dropped = rng.random(waveforms.shape[:2]) < rng.uniform(0, MOST_DROPPED, (count, 1))
+    dropped |= rng.choice(losses, count) & (rng.random((count, 1)) < ELECTRODES_LOST)
+    waveforms[dropped] = np.nan
+
+
+def _losses(spec: InputSpec) -> NDArray[np.bool_]:
+    """A row for each electrode: the pairs that go with it and its mirror, if they are few."""
+    ends = [set(pair.split("-")) for pair in spec.pairs]
+    electrodes = sorted(set().union(*ends))
+    lost = np.array([[bool(it & {name, mirror(name)}) for it in ends] for name in electrodes])
+    return np.asarray(lost & (lost.mean(axis=1, keepdims=True) < 1 / 3))

@@ -19,6 +19,7 @@ MISSING, FLAT, SATURATED, DISCONNECTED, MAINS, NOISE = range(1, len(FAULTS))
 Faults = NDArray[np.uint8]
 
 FLAT_UV = 0.5  # RMS; scalp EEG, even suppressed, is above this
+SILENT_UV = 1  # RMS at 2–28 Hz; below this is the amplifier alone, whatever its spectrum
 DISCONNECTED_UV = 1000  # RMS; the largest seizures stay below this
 SATURATED_SHARE = 0.7  # of samples that repeat the one before; a clipped seizure has fewer
 MAINS_RATIO = 10  # of the hum's RMS to that at 2–28 Hz
@@ -43,10 +44,12 @@ def pair_faults(seconds: Seconds, resampled: Floats, window_s: int, step_s: int)
     centred = resampled - resampled @ np.full((sfreq, 1), 1 / sfreq, np.float32)
     power = np.einsum("pst,pst->ps", centred, centred) / sfreq
     repeats = (raw[..., 1:] == raw[..., :-1]).view(np.uint8).sum(axis=-1, dtype=np.uint16)
-    band_hz = tuple(range(_SLOW_HZ.start, min(_FAST_HZ.stop, sfreq // 2 - 1)))
-    spectrum = _spectrum(centred, sfreq, band_hz)
+    # The resampled signal is less work, where it reaches high enough.
+    blocks, blocks_hz = (centred, sfreq) if sfreq > 2 * _FAST_HZ.stop else (raw, seconds.sfreq)
+    band_hz = tuple(range(_SLOW_HZ.start, min(_FAST_HZ.stop, int(blocks_hz / 2) - 1)))
+    spectrum = _spectrum(blocks, blocks_hz, band_hz)
     in_band = over_windows(np.einsum("psf->ps", spectrum)) / _HANN_BANDWIDTH_HZ
-    faults = np.zeros(in_band.shape, np.uint8)
+    faults = (in_band < SILENT_UV**2) * np.uint8(NOISE)
 
     if _FAST_HZ[-1] in band_hz:
         slow = over_windows(np.einsum("psf->ps", spectrum[..., : len(_SLOW_HZ)])) / len(_SLOW_HZ)

@@ -31,7 +31,8 @@ def read(folder, manifest=None, **task):
         HEADER + "a/one.edf,P1,20-40\nb/two.edf,P2,\n",
         HEADER + 'a/one.edf,P1,"18-30,30-42"\nb/two.edf,P2,n/a\nb/two.edf,P2,\n',
         HEADER + "./a/one.edf,P1,20 to 31 s; 29.5–40\nb/two.edf,P2\n",
-        "\ufeffWard 3\n\nSubject ID;File name;Seizure intervals (s)\nP1;A\\ONE.EDF;19,5-40,5\n;;\nP2;two;",
+        "\ufeffWard 3\n\nSubject ID;File name;Seizure intervals (s)\n"
+        "P1;A\\ONE.EDF;19,5-40,5\n;;\nP2;two;",
     ],
 )
 def test_a_manifest_as_people_save_it_gives_the_same_windows(folder, manifest):

@@ -130,9 +130,9 @@ def test_a_recording_that_does_not_suit_is_told_why(seizure, tmp_path, signals, 
 @pytest.mark.parametrize(("architecture", "sfreq"), [("shared", 64), ("plain", 200)])
 def test_the_spectrogram_peaks_at_a_tones_frequency(architecture, sfreq):
     network = new_network(architecture, InputSpec(("T3-T5", "T4-T6"), sfreq, 5, 1, 32), 2)
-    tone = 50 * np.sin(2 * np.pi * 11 * np.arange(5 * sfreq) / sfreq)
+    tone = 50 * np.sin(2 * np.pi * 7.5 * np.arange(5 * sfreq) / sfreq)
     picture = network.spectrogram(np.array([tone, tone * np.nan], np.float32))
-    np.testing.assert_allclose(picture.freqs_hz[picture.values[0].argmax(axis=0)], 11, atol=1)
+    np.testing.assert_allclose(picture.freqs_hz[picture.values[0].argmax(axis=0)], 7.5, atol=0.5)
     assert np.isnan(picture.values[1]).all()
 
 

@@ -19,6 +19,7 @@ BAD = {
     "59.9 Hz": ("mains", lambda rng: 900 * np.sin(119.8 * np.pi * TIMES + rng.uniform(0, 6))),
     "faint noise": ("noise", lambda rng: rng.normal(0, 2, len(TIMES))),
     "loud noise": ("noise", lambda rng: rng.normal(0, 50, len(TIMES))),
+    "pink noise": ("noise", lambda rng: noise(["x"], seed=rng.integers(999))["x"] / 23),
     "swings": ("disconnected", lambda rng: 100 * noise(["x"], seed=rng.integers(999))["x"]),
 }
 
@@ -46,6 +47,13 @@ def test_one_bad_electrode_takes_out_its_own_pairs_alone(tmp_path, kind):
     status, faults = judged(tmp_path, noise() | {"T3": make(np.random.default_rng(0))})
     assert (status == "ok").all()
     assert (faults == [reason * ("T3" in pair) for pair in LONGITUDINAL]).all()
+
+
+@pytest.mark.parametrize("kind", ["zeros", "small square", "50 Hz", "faint noise", "loud noise"])
+def test_bad_signal_is_found_for_a_model_of_a_low_rate(tmp_path, kind):
+    reason, make = BAD[kind]
+    spec, rng = InputSpec(("Fpz-Cz", "Pz-Oz"), 20, 30, 30, 50), np.random.default_rng(0)
+    assert judged(tmp_path, {pair: make(rng) for pair in spec.pairs}, spec)[0] == [reason]
 
 
 def test_a_fault_marks_only_the_windows_that_it_fills(tmp_path):

@@ -39,7 +39,7 @@ def calibrate(
         raise BundleError(
             "Give either --model, or --checkpoint with its --classes, --pairs, --window and --rate."
         )
-    task = Task(options.names(classes), background, options.names(pairs), window)
+    task = options.task(classes, background, pairs, window)
     with progress_bar() as report:
         if checkpoint:
             corpus = read_corpora(corpora, task)

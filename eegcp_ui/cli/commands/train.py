@@ -41,7 +41,7 @@ def train(
     from eegcp_ui.corpora.splits import split_for_training
 
     check_free(out)
-    task = Task(options.names(classes), background, options.names(pairs), window)
+    task = options.task(classes, background, pairs, window)
     with progress_bar() as report:
         if recipe:
             if len(corpora) > 1 or task != Task() or rate or seed or steps or network != "shared":
