@@ -10,7 +10,7 @@ from eegcp_ui.corpora.splits import set_aside, split_people
 
 # Many patients with few windows each: the network must learn events, and not people.
 CORPUS = "simulated:patients=480,windows=28"
-STEPS = 1500
+STEPS = 1000
 ABOUT = About(
     "Six kinds of event (simulated)",
     "Tells TUEV's classes apart in 5 s of simulated EEG: spikes and sharp waves (SPSW), "

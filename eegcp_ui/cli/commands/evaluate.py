@@ -53,7 +53,7 @@ def evaluate(
     from eegcp_ui.app.looks import looks
     from eegcp_ui.bundle.card import ALPHAS, Conformal
     from eegcp_ui.cli.progress import progress_bar
-    from eegcp_ui.corpora.corpus import Task, join_corpora
+    from eegcp_ui.corpora.corpus import join_corpora
     from eegcp_ui.corpora.readers import read_corpora
     from eegcp_ui.study import wording
     from eegcp_ui.study.evaluation import run_study
@@ -64,7 +64,7 @@ def evaluate(
         raise EegcpError("--alpha must be a whole number of hundredths, such as 0.05.")
     if test_on and split == "random":
         raise EegcpError("--test-on keeps patients apart, so it cannot go with --split random.")
-    task = Task(options.names(classes), background, options.names(pairs), window)
+    task = options.task(classes, background, pairs, window)
     parts = [read_corpora(names, task) for names in (corpora, test_on) if names]
     corpus = join_corpora(parts)
     options.warn_of_ignored_labels(corpus)
