@@ -1,0 +1,16 @@
+"""Times every interface: Python, the command line and the browser.
+
+python -m benchmarks FOLDER [PEER_PYTHON]
+"""
+
+import sys
+from pathlib import Path
+
+from benchmarks import conformal, lesson, reader, speed
+
+folder = Path(sys.argv[1])
+folder.mkdir(parents=True, exist_ok=True)
+speed.main(folder, *sys.argv[2:])
+reader.main(folder)
+lesson.main()
+conformal.main()
