@@ -24,7 +24,7 @@ def data_folder() -> Path:
 
 
 def _private(folder: str) -> Path:
-    path = Path(folder)
+    path = Path(folder).expanduser()
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
 

@@ -1,5 +1,6 @@
 """The web server: Streamlit, with routes from which components fetch without a rerun."""
 
+import os
 import threading
 import tomllib
 import webbrowser
@@ -14,6 +15,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from streamlit.web.bootstrap import load_config_options
+from threadpoolctl import threadpool_limits
 
 from eegcp_ui.app import exposure, navigation, scratch
 from eegcp_ui.app.api import routes
@@ -48,6 +50,9 @@ def draw() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App, open_browser: bool = False) -> AsyncIterator[None]:
     exposure.check_exposure()
+    # Half the cores stay free for paging. torch and SciPy, imported later, read the environment.
+    threads = os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
+    threadpool_limits(int(threads))
     if open_browser:
         address = f"http://{st.get_option('server.address')}:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

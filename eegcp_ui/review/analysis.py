@@ -17,6 +17,7 @@ from eegcp_ui.model.spec import STATUSES, check_suits, window_count
 from eegcp_ui.recording import Recording
 from eegcp_ui.review.calibration import Basis, Calibrated, Rule, calibrations, familiarity
 from eegcp_ui.review.job import CHUNK_S
+from eegcp_ui.review.parallel import side_by_side
 from eegcp_ui.review.personal import Personal
 from eegcp_ui.review.store import Arrays, Store
 from eegcp_ui.review.twins import among, bank_twins
@@ -72,8 +73,7 @@ class Analysis:
 
     def finish(self, progress: Callable[[float], None] | None = None) -> None:
         while pending := self.pending():
-            for done, chunk in enumerate(pending, start=1):
-                self.compute(chunk)
+            for done, _ in enumerate(side_by_side(self.compute, pending), start=1):
                 if progress:
                     progress(done / len(pending))
 

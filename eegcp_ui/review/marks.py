@@ -119,6 +119,14 @@ class MarkBook:
                 ((recording, bundle, *row) for row in rows),
             )
 
+    def forget(self, recording: str) -> None:
+        """Erase every row about a recording, withdrawn marks too."""
+        with self._transaction() as db:
+            for table in ("marks", "patients", "windows"):
+                db.execute(f"DELETE FROM {table} WHERE recording = ?", (recording,))
+            db.commit()
+            db.execute("VACUUM")  # deleted rows would otherwise stay in the file's free pages
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         path = self._path

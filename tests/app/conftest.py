@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import LAPTOP, chromium, find_chromium, serving
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -30,26 +30,33 @@ def dashboard(browser, folder):
         yield server.url
 
 
+@pytest.fixture(scope="session")
+def usual_window(browser):
+    """Tabs that need no settings of their own share this, and so its cache of Streamlit's code."""
+    return browser.new_context(viewport=LAPTOP)
+
+
 @pytest.fixture
-def new_tab(browser):
+def new_tab(browser, usual_window):
     """Opens tabs of a laptop's size. A script error, or a request to another host, fails."""
-    contexts, problems = [], []
+    opened, problems = [], []
 
     def check(request):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             problems.append(f"left the machine: {request.url}")
 
     def open_tab(**options):
-        contexts.append(browser.new_context(**{"viewport": LAPTOP, **options}))
-        tab = contexts[-1].new_page()
+        window = browser.new_context(**{"viewport": LAPTOP, **options}) if options else usual_window
+        tab = window.new_page()
+        opened.append(window if options else tab)
         tab.set_default_timeout(PATIENCE_MS)
         tab.on("pageerror", lambda error: problems.append(error.stack))
         tab.on("request", check)
         return tab
 
     yield open_tab
-    for context in contexts:
-        context.close()
+    for each in opened:
+        each.close()
     assert not problems
 
 

@@ -100,7 +100,7 @@ def test_with_sign_in_a_desk_is_only_for_whoever_opened_it(new_tab, tmp_path):
     write_edf(tmp_path / "patient.edf")
 
     def tab(url, email):
-        page = new_tab()
+        page = new_tab(locale="en")  # a window of its own, for cookies of its own
         if email:  # the cookie that Streamlit sets once the identity provider has answered
             user = {"origin": f"http://127.0.0.1:{port}", "is_logged_in": True, "email": email}
             value = create_signed_value("only for this test", "_streamlit_user", json.dumps(user))

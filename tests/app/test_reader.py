@@ -212,7 +212,7 @@ def test_a_10_second_seizure_shows_on_the_overview_of_72_hours(page, folder):
     assert len(pixels[pixels[:, 1] >= 16]) >= 9
 
 
-def test_a_long_analysis_is_cancelled_and_resumed_while_paging(page, folder):
+def test_a_long_analysis_is_cancelled_resumed_and_outlasts_a_reload(page, folder):
     onsets = [*range(30), *range(14 * 24 * 3600 - 30, 14 * 24 * 3600)]
     v.open_path(page, write_edf(folder / "weeks.edf", noise(duration_s=60), onsets=onsets))
     page.get_by_role("button", name="Cancel").click()
@@ -220,5 +220,22 @@ def test_a_long_analysis_is_cancelled_and_resumed_while_paging(page, folder):
     page.keyboard.press("ArrowRight")
     v.at(page, 10)
     page.get_by_role("button", name="Resume").click()
+    page.reload()
+    v.at(page, 10)
     expect(page.get_by_test_id("status")).not_to_contain_text("Stopped at")
     page.get_by_role("button", name="Cancel").click()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("replaced", "open it again"), ("removed", "removed")]
+)
+def test_a_file_that_changes_while_open_says_so(page, folder, fault, cause):
+    path = write_edf(folder / f"{fault}.edf", noise(duration_s=100))
+    v.open_path(page, path)
+    v.analysed(page)
+    path.unlink()
+    if fault == "replaced":
+        write_edf(path, noise(duration_s=100, seed=1))
+    page.keyboard.press("End")
+    expect(page.locator(".toast")).to_contain_text(cause)
+    v.at(page, 0)

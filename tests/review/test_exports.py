@@ -6,7 +6,8 @@ import pytest
 from epilepsy2bids.annotations import Annotations
 
 from eegcp_ui.recording import open_recording
-from eegcp_ui.recording.labels import class_of, read_labels
+from eegcp_ui.recording.labels import Label, class_of, labels_beside, read_labels
+from eegcp_ui.recording.labels.szcore import write_events_tsv
 from eegcp_ui.review.exports import EXPORTS
 from eegcp_ui.review.findings import Review
 from tests.edf_files import noise, set_fields, write_edf
@@ -74,3 +75,12 @@ def test_a_class_named_like_a_formula_stays_text(review, tmp_path, name, separat
         cells = {cell for row in csv.reader(file, delimiter=separator) for cell in row}
     assert "'=SUM(A1,A2)" in cells
     assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_the_models_events_beside_a_recording_do_not_pass_for_its_labels(tmp_path):
+    recording = open_recording(write_edf(tmp_path / "night.edf"))
+    events, path = [Label(5, 15, "seizure")], tmp_path / "night_events.tsv"
+    write_events_tsv(path, events, recording, [0.97])
+    assert labels_beside(recording) == ()
+    write_events_tsv(path, events, recording, [None])
+    assert labels_beside(recording) == (Label(5, 15, "sz"),)

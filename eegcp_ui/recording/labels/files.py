@@ -58,10 +58,21 @@ def _sidecars(recording: Recording) -> Iterator[Path]:
             # What `eegcp analyze` wrote is the model's opinion, and must not pass for the truth.
             is_output = name.endswith("_events.tsv") and f"{name[:-11]}_windows.csv" in names
             leads_away = path.resolve().parent != folder.resolve()
-            if name == own or is_output or leads_away:
+            if name == own or is_output or leads_away or _is_a_detectors(path):
                 continue
             if pattern != _SUMMARY or own in summary_entries(read_text(path)):
                 yield path
+
+
+def _is_a_detectors(path: Path) -> bool:
+    """In a SzCORE file, only a detector's events have a confidence."""
+    if not path.name.lower().endswith("_events.tsv"):
+        return False
+    header, *rows = [line.split("\t") for line in read_text(path).splitlines()] or [[]]
+    if "confidence" not in header:
+        return False
+    column = header.index("confidence")
+    return any(re.fullmatch(r"[01]\.\d{3,}", "".join(row[column : column + 1])) for row in rows)
 
 
 def _sidecar_patterns(stem: str) -> list[str]:

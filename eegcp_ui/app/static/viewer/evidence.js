@@ -7,7 +7,7 @@ import { neighbourList } from "./neighbours.js";
 import { NO_SET, ONE_CLASS, PENDING } from "./sets.js";
 import { drawThresholds } from "./thresholds.js";
 
-const SETTLED_MS = 230; // longer than the wait between pages when a reader flips through them
+const SETTLED_MS = 400; // longer than the wait between pages when a reader flips through them
 
 export function evidencePanel(reader) {
   const { sets, clock } = reader;
@@ -85,22 +85,19 @@ export function evidencePanel(reader) {
     Object.assign(panel.dataset, { index: evidence.group ? query.index : "", alpha: query.alpha });
   });
 
-  let movedAt = -Infinity;
   reader.on("selected_s", () => {
     focus.column = null;
     showSets();
     details.classList.add("stale");
     fill(probs);
-    // One move is answered at once. During a run of them the evidence waits, to leave paging quick.
-    reader.later("evidence", performance.now() - movedAt < SETTLED_MS ? SETTLED_MS : 30, refresh);
-    movedAt = performance.now();
+    reader.later("evidence", reader.paging ? SETTLED_MS : 20, refresh);
   });
   reader.on("model", () => refocus({ column: null }));
   reader.on("marks", finding.refresh);
   reader.on("alpha", () => {
     showSets();
     details.classList.add("stale");
-    reader.later("evidence", 80, refresh);
+    reader.later("evidence", 150, refresh);
   });
   reader.on("sets", () => {
     showSets();

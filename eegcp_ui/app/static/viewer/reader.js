@@ -25,6 +25,8 @@ export class Reader {
     this.dragged = null;
     this.toast = h(".toast.panel", { role: "status", hidden: true });
     this.playing = false;
+    /** True while listeners hear of a move that merely carried the selection along. */
+    this.paging = false;
     this.annotations = [];
   }
 
@@ -53,7 +55,7 @@ export class Reader {
     const changed = Object.keys(changes).filter((key) => changes[key] !== this.view[key]);
     Object.assign(this.view, changes);
     this.announce(...changed);
-    this.later("save", 200, () => this.save());
+    this.later("save", 450, () => this.save());
   }
 
   /** Runs `task` after `ms`, unless another of the same name comes first. */
@@ -102,6 +104,7 @@ export class Reader {
     const { view, about } = this;
     const last_s = Math.max(0, Math.ceil(about.duration_s - view.page_s));
     start_s = clamp(Math.round(start_s), 0, last_s);
+    this.paging = selected_s === undefined;
     selected_s ??= clamp(view.selected_s - view.start_s, 0, view.page_s) + start_s;
     const changes = { start_s, selected_s: clamp(selected_s, 0, about.duration_s) };
     const [from_s, to_s] = this.span;
@@ -109,6 +112,7 @@ export class Reader {
       changes.zoom = this.#spanAround(start_s, to_s - from_s, 0.5);
     }
     this.update(changes);
+    this.paging = false;
   }
 
   goTo(time_s) {

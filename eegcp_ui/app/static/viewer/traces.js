@@ -7,7 +7,7 @@ import { drawFaults, drawMarks, drawRuler, drawSets } from "./overlay.js";
 import { Pages } from "./pages.js";
 import { paperFor } from "./paper.js";
 
-const SETTLED_MS = 120;
+const SETTLED_MS = 250;
 
 export function tracePanel(reader) {
   const { view, sets } = reader;
