@@ -1,9 +1,11 @@
 """A corpus as a network gets it, kept on disk, and training and prediction on its rows."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import pairwise
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -65,8 +67,14 @@ def prepare(corpus: Corpus, spec: InputSpec, report: Report = quiet) -> Examples
     windows = corpus.windows
     if not len(windows):
         raise BundleError(f"No labelled stretch is as long as one window, {spec.window_s} s.")
+    shape = (len(windows), len(spec.pairs), spec.samples)
+    # A mapped file that outgrows its disk kills the process with no message.
+    if (size := 4 * prod(shape)) > shutil.disk_usage(cache_folder()).free:
+        raise BundleError(
+            f"The windows need {size / 1e9:.1f} GB in {cache_folder()}: set EEGCP_CACHE to a "
+            "folder with that much room."
+        )
     with tempfile.TemporaryFile(dir=cache_folder()) as file:
-        shape = (len(windows), len(spec.pairs), spec.samples)
         waveforms = np.asarray(np.memmap(file, np.float32, "w+", shape=shape))
     status = np.full(len(windows), GAP, np.uint8)
     breaks = np.flatnonzero(~_continues(windows, spec.window_s)) + 1
@@ -122,9 +130,9 @@ def embed(network: "Network", examples: Examples, rows: Rows) -> tuple[Floats, F
 
 def _refuse_copies(windows: Windows, waveforms: Floats, rows: Rows) -> None:
     """One recording under two names would put its patient in two splits."""
-    firsts: dict[bytes, int] = {}
+    firsts: dict[int, int] = {}
     for row in rows:
-        first = firsts.setdefault(waveforms[row, :, :: waveforms.shape[-1] // 8].tobytes(), row)
+        first = firsts.setdefault(hash(waveforms[row, :, ::8].tobytes()), row)
         if windows.patients[first] != windows.patients[row]:
             one, other = (f"{windows.sources[i]} ({windows.patients[i]})" for i in (first, row))
             raise BundleError(f"{one} and {other} hold the same EEG, so they are one patient.")

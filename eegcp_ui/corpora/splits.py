@@ -80,7 +80,15 @@ def split_for_training(corpus: Corpus, seed: int) -> Split:
 def split_for_calibration(corpus: Corpus, trained_on: tuple[str, ...]) -> Split:
     """Everyone calibrates, unless their manifest puts them elsewhere."""
     rest = tuple(np.unique(_unplaced(corpus).patients).tolist())
-    return replace(_with_placed(corpus, Split(trained_on, (), rest)), training=trained_on)
+    split = _with_placed(corpus, Split((), (), rest))
+    known = {person.casefold() for person in trained_on}
+    for person in (*split.validation, *split.calibration, *split.test):
+        if person.casefold() in known:
+            raise BundleError(
+                f'The network was trained on patient "{person}", who would be in two splits: '
+                "leave them out, or rename them if they are someone else."
+            )
+    return replace(split, training=trained_on)
 
 
 def _unplaced(corpus: Corpus) -> Windows:

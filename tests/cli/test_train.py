@@ -78,7 +78,7 @@ def test_calibrate_keeps_the_network_and_replaces_the_bank(tmp_path):
 
 def test_calibrate_refuses_a_patient_whom_the_network_trained_on(trained, ward, tmp_path, capsys):
     assert run("calibrate", ward, "--model", trained.folder, "--out", tmp_path / "out") == 1
-    assert "two splits, training and calibration" in capsys.readouterr().err
+    assert "was trained on patient" in capsys.readouterr().err
 
 
 def import_checkpoint(content, ward, tmp_path, *options):
