@@ -184,7 +184,7 @@ def cold_start(browser, path):
 
 
 def crowd(browser, path):
-    """Page turns with many tabs at once. Each presses its own keys, or the driver would pace them."""
+    """Page turns with many tabs at once. Each presses its own keys, unpaced by the driver."""
     with cold_server(path) as server:
         pages = []
         for _ in range(_TABS):

@@ -67,9 +67,7 @@ def files(folder, peer, bundle):
     if peer:
         k = bundle.card.conformal.options["ncp"]["k"]
         ask_peer(peer, "prepare", state, len(bundle.bank), k)
-    print(
-        "| Recording | Python, s | PyHealth, s | Ratio | `analyze`, s | MB | PyHealth's, s | MB | Ratio |"
-    )
+    print("| | Python, s | PyHealth, s | Ratio | `analyze`, s | MB | PyHealth's, s | MB | Ratio |")
     print("|---" * 9 + "|")
     eegcp.analyze(eegcp.open_recording(recording("30 s", folder)), bundle).windows()
     for name, (*_, duration_s) in SIZES.items():

@@ -29,7 +29,7 @@ def task(classes: str, background: str | None, pairs: str, window_s: int | None)
     from eegcp_ui.recording.electrodes import split_label
 
     spelt = ["-".join(split_label(pair) or [pair]) for pair in names(pairs)]
-    return Task(names(classes), background, tuple(spelt), window_s)
+    return Task(names(classes), background, tuple(dict.fromkeys(spelt)), window_s)
 
 
 def warn_of_ignored_labels(corpus: "Corpus") -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+from threadpoolctl import ThreadpoolController
 
 from eegcp_ui.conformal.arrays import Floats, Ints
 

@@ -11,6 +11,7 @@ from eegcp_ui.corpora.corpus import Corpus, Task, Windows, join_windows, windows
 from eegcp_ui.corpora.manifest import Entry, list_entries
 from eegcp_ui.errors import LabelError, RecordingError
 from eegcp_ui.recording import Recording, open_recording
+from eegcp_ui.recording.electrodes import split_label
 from eegcp_ui.recording.labels import Label, class_of, labels_beside, window_labels
 from eegcp_ui.recording.labels.label import BACKGROUND, SEIZURE, UNKNOWN, usual_name
 from eegcp_ui.recording.montages import LONGITUDINAL
@@ -25,6 +26,9 @@ def read_folder(folder: Path, task: Task) -> Corpus:
     asked = task.classes or usual.classes
     entries = list_entries(folder)
     recordings = {entry.source: _open(folder, entry.source) for entry in entries}
+    for pair in task.pairs:
+        if not (split_label(pair) or any(it.has(pair) for it in recordings.values())):
+            raise RecordingError(f'"{pair}" is no pair of electrodes, and no channel in {name}.')
     labels = [_labels(entry, recordings[entry.source], asked, task) for entry in entries]
 
     names = {label.name for own in labels for label in own}

@@ -21,10 +21,11 @@ from eegcp_ui.review.marks import REJECTED, Mark, MarkBook
 
 OWN = "this patient"
 MOST_PER_MARK = 40
-# A patient's windows of one class weigh this share of the class together, once there are enough.
+# Each of a patient's windows takes this share of its class's weight, up to a limit for them all.
 # More would stake everything on one seizure, which the next need not resemble.
-OWN_SHARE = 0.5
-ENOUGH = 25
+EACH_SHARE = 0.02
+MOST_SHARE = 1 / 3
+TILT = 6  # how strongly the bank leans to hard windows for a hard patient, and to easy for an easy
 
 
 @dataclass(frozen=True)
@@ -38,16 +39,41 @@ class Personal:
     waveforms: NDArray[np.float32] = field(compare=False)
 
     def joined_to(self, bank: Bank, rows: NDArray[np.int64]) -> Bank:
-        """`bank`, then these rows of the patient's own with their weights."""
+        """`bank`, reweighted to resemble these rows of the patient's own, and then those rows."""
         own = self.bank.take(rows)
-        counts = np.bincount(own.labels)[own.labels]
-        share = OWN_SHARE * np.minimum(1, counts / ENOUGH)
-        totals = np.bincount(bank.labels, bank.weights, bank.probs.shape[1])[own.labels]
-        weights = np.maximum(totals * share / (1 - share) / counts, bank.weights.min())
+        theirs, weights = bank.weights.copy(), np.ones(len(own))
+        for label in np.intersect1d(own.labels, bank.labels):
+            among, marked = bank.labels == label, own.labels == label
+            total, share = theirs[among].sum(), min(MOST_SHARE, EACH_SHARE * marked.sum())
+            leaning = _leaning(bank.take(among), own.take(marked))
+            theirs[among] = (1 - share) * total * leaning / leaning.sum()
+            weights[marked] = share * total / marked.sum()
+        bank = replace(bank, weights=theirs)
         # Each is its own "patient" to NCP, so that it is ranked beside the others as a new one is.
         own = replace(own, weights=weights, patients=np.char.add(f"{OWN} ", rows.astype(str)))
         columns = (f.name for f in fields(Bank))
         return Bank(**{c: np.concatenate([getattr(bank, c), getattr(own, c)]) for c in columns})
+
+
+def _leaning(bank: Bank, own: Bank) -> NDArray[np.float64]:
+    """New weights for the bank's windows of one class, given the patient's own of that class.
+
+    A few marks say little of the tail of a patient's scores, which sets the threshold. They do say
+    how hard the patient is and whom they resemble, and the bank then supplies the tail.
+    """
+    order = np.argsort(bank.scores)
+    reached = np.append(0, np.cumsum(bank.weights[order])) / bank.weights.sum()
+
+    def hardness(windows: Bank) -> NDArray[np.float64]:
+        """From −1/2 for the bank's lowest score to 1/2 for its highest; ties take their middle."""
+        ends = [np.searchsorted(bank.scores[order], windows.scores, s) for s in ("left", "right")]
+        return np.asarray(reached[ends].mean(axis=0) - 0.5)
+
+    points = own.embeddings.astype(np.float64)
+    squares = ((bank.embeddings - points.mean(axis=0)) ** 2 + points.var(axis=0)).sum(axis=1)
+    people = np.unique(bank.patients, return_inverse=True)[1]
+    apart = (np.bincount(people, squares) / np.bincount(people))[people] + 1e-12
+    return np.asarray(bank.weights * np.exp(TILT * hardness(own).mean() * hardness(bank)) / apart)
 
 
 def marked_windows(marks: Sequence[Mark], card: Card) -> dict[int, tuple[int, Mark]]:

@@ -68,6 +68,13 @@ def coverage_rows(
     ]
 
 
+def size_row(analysis: Analysis, truth: NDArray[np.int64], alpha: float) -> tuple[str, ...]:
+    """What the coverage costs, in the columns of `coverage_rows`."""
+    rows, places = scored(analysis, truth), range(len(analysis.rules))
+    sizes = [analysis.sets(alpha, place)[rows].sum(axis=1).mean() for place in places]
+    return ("mean set size", f"{rows.sum():,}", *(f"{size:.2f}" for size in sizes))
+
+
 def _widened(label: Label, window_s: int) -> Label:
     """An event too brief to fill half a window, as TUEV's are, labels the windows that hold it."""
     if label.stop_s - label.start_s >= window_s / 2:

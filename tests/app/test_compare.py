@@ -16,7 +16,7 @@ CHARTS = {"Against α": 3, "Who is covered": 3, "Kinds of set": 3, "The shift": 
 @pytest.fixture
 def shipped():
     """The study that the page opens on."""
-    return min((load_bundle("seizure").folder / "results").iterdir())
+    return min(load_bundle("seizure").folder.glob(f"results/*/{FILE_NAME}")).parent
 
 
 def open_compare(page):
@@ -85,6 +85,6 @@ def test_the_simulated_recording_has_its_own_coverage_and_a_place_on_the_map(pag
     expect(page.get_by_text("Simulated EEG.")).to_be_visible()
     page.get_by_role("tab", name="The open recording").click()
     tab = page.get_by_role("tabpanel", name="The open recording")
-    expect(tab.get_by_text("Coverage, NCP")).to_be_attached()
+    expect(tab.get_by_text("mean set size")).to_be_visible()
     expect(drawn(tab)).to_have_count(2)
     expect(tab.locator(".legendtext", has_text="This recording")).to_have_count(2)

@@ -93,6 +93,11 @@ def test_patients_are_not_guessed_from_an_unclear_layout(tmp_path, place):
         read(tmp_path)
 
 
+def test_a_misspelt_pair_is_refused(folder):
+    with pytest.raises(EegcpError, match='"Fq1-F7" is no pair'):
+        read(folder, pairs=("T3-T5", "Fq1-F7"))
+
+
 def test_no_window_crosses_a_gap(tmp_path):
     (tmp_path / "p").mkdir()
     write_edf(tmp_path / "p" / "a.edf", noise(duration_s=25), onsets=[*range(12), *range(14, 27)])

@@ -1,11 +1,21 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import eegcp_ui as eegcp
-from eegcp_ui.bundle import load_bundle
+from eegcp_ui.bundle import Bank, load_bundle
+from eegcp_ui.bundle.card import Conformal
+from eegcp_ui.corpora.corpus import windows_of
 from eegcp_ui.recording.labels import Label
 from eegcp_ui.review.marks import MarkBook
-from eegcp_ui.review.personal import keep_marked, marked_windows, personal_windows, suggest
+from eegcp_ui.review.personal import (
+    Personal,
+    keep_marked,
+    marked_windows,
+    personal_windows,
+    suggest,
+)
 from eegcp_ui.review.truth import scored, true_classes
 from tests.edf_files import write_edf
 from tests.eeg import SFREQ, with_seizures, write_seizures
@@ -118,3 +128,64 @@ def test_a_suggested_window_is_usable_and_unmarked(bundle):
     drawn = {suggest([mark(0, 20)], usable, bundle.card) for _ in range(60)}
     assert drawn == {20, 21}
     assert suggest([mark(0, 22)], usable, bundle.card) is None
+
+
+def windows_from(rng, patient, labels, offset=0.0):
+    """Two classes along one axis. `offset` moves the patient's background towards the other."""
+    places = rng.normal(size=(len(labels), 3))
+    places[:, 0] += np.where(labels, 2, offset - 2)
+    high = 1 / (1 + np.exp(-places[:, 0]))
+    columns = vars(windows_of("made", patient, patient, np.arange(len(labels)), labels))
+    return Bank(
+        **columns, probs=np.c_[1 - high, high], embeddings=places, weights=np.ones(len(labels))
+    )
+
+
+def bank_from(rng, people=12):
+    offsets = np.linspace(-1.5, 2.5, people)
+    parts = [vars(windows_from(rng, str(at), np.arange(60) % 2, at)) for at in offsets]
+    return Bank(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+def joined(bank, own):
+    return Personal("", own, None, None, None).joined_to(bank, np.arange(len(own)))
+
+
+@pytest.mark.parametrize("method", ["naive", "ncp"])
+def test_a_minute_of_background_mends_a_hard_patient_and_sharpens_an_easy_one(method):
+    def kept(offset, label):
+        """The share of their windows of this class whose set holds background: before, after."""
+        shares = []
+        for rng in map(np.random.default_rng, range(8)):
+            bank, own = bank_from(rng), windows_from(rng, "new", np.zeros(12, int), offset)
+            new = windows_from(rng, "new", np.full(300, label), offset)
+            predictors = (b.predictor(method, Conformal()) for b in (bank, joined(bank, own)))
+            shares.append(
+                [p.predict(new.probs, new.embeddings).sets(0.1)[:, 0] for p in predictors]
+            )
+        return np.mean(shares, axis=(0, 2))
+
+    before, after = kept(offset=2.5, label=0)
+    assert before < 0.75
+    assert 0.9 - after < (0.9 - before) / 2
+    before, after = kept(offset=-1.5, label=1)
+    assert after < before
+
+
+@given(st.integers(0, 99), st.lists(st.integers(0, 1), max_size=60), st.floats(-40, 40))
+def test_marks_share_out_their_own_class_s_weight_and_no_other(seed, labels, offset):
+    rng, labels = np.random.default_rng(seed), np.array(labels, int)
+    bank = bank_from(rng, people=3)
+    both = joined(bank, windows_from(rng, "new", labels, offset))
+    assert (both.weights > 0).all()
+    assert np.bincount(both.labels, both.weights) == pytest.approx([90, 90])
+    own = np.bincount(labels, both.weights[len(bank) :], minlength=2)
+    assert (own <= 30 + 1e-9).all()
+    assert (both.weights[: len(bank)][~np.isin(bank.labels, labels)] == 1).all()
+
+
+def test_marks_calibrate_a_class_that_the_bank_lacks():
+    rng = np.random.default_rng(0)
+    bank = windows_from(rng, "old", np.zeros(50, int))
+    both = joined(bank, windows_from(rng, "new", np.ones(19, int)))
+    assert both.predictor("naive", Conformal()).smallest_alphas[1] == pytest.approx(1 / 20)

@@ -3,7 +3,7 @@ import pytest
 
 import eegcp_ui as eegcp
 from eegcp_ui.recording.labels import Label
-from eegcp_ui.review.truth import coverage_rows, scored, true_classes
+from eegcp_ui.review.truth import coverage_rows, scored, size_row, true_classes
 from tests.edf_files import noise, write_edf
 from tests.reviews import dictated
 
@@ -23,6 +23,7 @@ def test_coverage_is_the_share_of_each_class_whose_set_holds_it(recording):
         ("background", "80", "100.0%", "95.0%"),
         ("seizure", "20", "100.0%", "75.0%"),
     ]
+    assert size_row(analysis, truth, 0.1) == ("mean set size", "100", "2.00", "1.05")
     # A p-value equal to α is out of the set, here as everywhere.
     assert coverage_rows(analysis, truth, 0.5)[2][-1] == "50.0%"
 

@@ -11,14 +11,14 @@ from eegcp_ui.app.access import GRANT, within_folder
 from eegcp_ui.app.bundles import bundle_for, offered
 from eegcp_ui.app.desk import Desk
 from eegcp_ui.app.looks import looks
+from eegcp_ui.app.table import show_table
 from eegcp_ui.app.text import plain
 from eegcp_ui.errors import EegcpError
-from eegcp_ui.recording.labels.label import UNKNOWN
 from eegcp_ui.review.analysis import DEFAULT_ALPHA, Analysis
+from eegcp_ui.review.truth import coverage_rows, size_row
 from eegcp_ui.study import wording
 from eegcp_ui.study.embedding_map import EmbeddingMap, map_of
 from eegcp_ui.study.look import CONFIG, Look
-from eegcp_ui.study.own_recording import own_coverage, own_labels
 from eegcp_ui.study.panels import ROWS, SPREAD_NAMES, Panel, Sheet, maps
 from eegcp_ui.study.report import csv_text, html_report
 from eegcp_ui.study.results import FILE_NAME, Results, load_results
@@ -114,15 +114,12 @@ def _show_recording(desk: Desk, alpha: float) -> None:
         return
     simulated = " (simulated)" * desk.recording.simulated
     st.caption(plain(f"{desk.name}{simulated}, with the model “{card.title}”."))
-    labels = own_labels(desk.recording, card, analysis.starts_s)
-    labels[analysis.calibrating] = UNKNOWN  # they are in the bank, and would flatter
-    if (labels == UNKNOWN).all():
+    labels = desk.truth(analysis)
+    if not (rows := coverage_rows(analysis, labels, alpha)):
         st.caption("It has no labels of this model's classes, so its own coverage is unknown.")
     else:
-        sets = {rule.title: analysis.sets(alpha, i) for i, rule in enumerate(analysis.rules)}
-        table = own_coverage(sets, labels, card.classes)
-        shares = {name: st.column_config.NumberColumn(format="%.2f") for name in table.columns[2:]}
-        st.dataframe(table, hide_index=True, row_height=30, column_config=shares)
+        columns = ("Coverage of", "Windows", *(rule.title for rule in analysis.rules))
+        show_table(desk, "Coverage", columns, [*rows, size_row(analysis, labels, alpha)])
         st.caption(
             f"Against its own labels at α = {alpha:g}, for the methods chosen on the Review page. "
             "A window with no set is a miss. No method promises 1 − α for one recording, and a "

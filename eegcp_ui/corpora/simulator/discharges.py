@@ -23,7 +23,7 @@ def brief_event_times(scene: Scene, start_s: float, stop_s: float, apart_s: floa
     """Irregular times about `apart_s` apart, the outer ones `CONTEXT_S` from the run's ends."""
     first_s, length_s = start_s + CONTEXT_S, max(stop_s - start_s - 2 * CONTEXT_S, 0)
     steps = scene.rng.uniform(0.55, 1.45, int(np.ceil(length_s / apart_s)))
-    return first_s + length_s * np.r_[0, np.cumsum(steps) / steps.sum()]
+    return np.asarray(first_s + length_s * np.r_[0, np.cumsum(steps) / steps.sum()])
 
 
 def spike(scene: Scene, where: Floats, time_s: float, width_s: float) -> None:

@@ -72,7 +72,7 @@ class Scene:
         hz = self.patient.rhythm_hz
         shared, left, right = self.noise(3, len(self.times_s), hz - 0.5, hz + 0.5, 0)
         sides = 0.9 * shared + 0.4 * np.array([left, right])
-        return 0.7 * self.patient.rhythm_uv * _OCCIPITAL @ sides
+        return np.asarray(0.7 * self.patient.rhythm_uv * _OCCIPITAL @ sides)
 
     def _cortex(self) -> Floats:
         rows, samples, patient = len(ELECTRODES), len(self.times_s), self.patient

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eegcp_ui.recording.labels.corpus_formats import read_rec, read_summary, summary_entries
 from eegcp_ui.recording.labels.edf import labels_of, read_edf_labels
-from eegcp_ui.recording.labels.label import UNKNOWN, Label, class_of
+from eegcp_ui.recording.labels.label import SEIZURE, Label, class_of, usual_name
 from eegcp_ui.recording.labels.spreadsheet import read_spreadsheet
 from eegcp_ui.recording.labels.table import read_text
 from eegcp_ui.recording.recording import Recording
@@ -37,13 +37,15 @@ def labels_beside(recording: Recording, classes: Sequence[str] | None = None) ->
     """The labels of a file beside the recording, or else its own annotations that have a length.
 
     Most annotations are a technician's notes, so with `classes` only those that name one are kept.
+    So is a seizure, which must not pass for the background of a model that has no class for it.
     """
     if sidecar := next(_sidecars(recording), None):
         return read_labels(sidecar, recording)
     spans = [label for label in labels_of(recording.annotations) if label.stop_s > label.start_s]
     names = {label.name for label in spans}
-    kept = {name for name in names if classes is None or class_of(name, classes) != UNKNOWN}
-    return tuple(sorted(label for label in spans if label.name in kept))
+    if classes is not None:
+        names = {it for it in names if class_of(it, classes) >= 0 or usual_name(it) == SEIZURE}
+    return tuple(sorted(label for label in spans if label.name in names))
 
 
 def _sidecars(recording: Recording) -> Iterator[Path]:
