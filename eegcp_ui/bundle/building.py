@@ -8,7 +8,7 @@ import numpy as np
 
 from eegcp_ui.bundle.bundle import Bundle, check_free, save_bundle
 from eegcp_ui.bundle.calibration import bank_rows, make_bank, tune
-from eegcp_ui.bundle.card import Card, Conformal
+from eegcp_ui.bundle.card import MAX_CLASSES, Card, Conformal
 from eegcp_ui.bundle.examples import Examples, Report, input_of, prepare, quiet, train
 from eegcp_ui.bundle.figures import measure
 from eegcp_ui.corpora.corpus import Corpus, Task
@@ -155,6 +155,8 @@ def build_bundle(
 
 
 def _check_classes(examples: Examples, part: str, people: tuple[str, ...]) -> None:
+    if (count := len(examples.corpus.classes)) > MAX_CLASSES:
+        raise BundleError(f"The labels name {count} classes: choose {MAX_CLASSES} or fewer.")
     labels = examples.windows.labels[examples.rows(people)]
     counts = np.bincount(labels, minlength=len(examples.corpus.classes))
     if not counts.all():

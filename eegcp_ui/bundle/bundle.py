@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
+from safetensors import SafetensorError
 from safetensors.numpy import save, save_file
 
 from eegcp_ui.bundle.bank import Bank, bank_bytes, read_bank
@@ -29,6 +30,7 @@ SHIPPED = ASSETS / "bundles"
 CARD_FILE = "card.json"
 WEIGHTS_FILE = "weights.safetensors"
 BANK_FILE = "bank.safetensors"
+MAX_MB = {CARD_FILE: 16, WEIGHTS_FILE: 128, BANK_FILE: 256}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +48,10 @@ class Bundle:
         network = new_network(self.card.architecture, self.card.input, len(self.card.classes))
         try:
             network.load_state_dict(load(self._weights))
-        except RuntimeError as error:
+        except (RuntimeError, SafetensorError) as error:
             raise _damaged(self.folder, "its weights do not fit its card") from error
+        if network.head.in_features != self.bank.embeddings.shape[1]:
+            raise _damaged(self.folder, "its weights do not fit its bank")
         return network.eval()
 
     def predictor(
@@ -89,16 +93,17 @@ def load_bundle(name_or_path: str | Path) -> Bundle:
             f'There is no model "{name_or_path}": give a folder with a {CARD_FILE}, '
             f"or one of {', '.join(shipped_bundles())}."
         )
-    text = (folder / CARD_FILE).read_bytes()
+    text = _read(folder, CARD_FILE)
     card = _read_card(folder, text)
     contents = {}
     for name in (WEIGHTS_FILE, BANK_FILE):
-        if not (folder / name).is_file():
-            raise _damaged(folder, f"{name} is missing")
-        contents[name] = (folder / name).read_bytes()
+        contents[name] = _read(folder, name)
         if _hash(contents[name]) != card.checksums.get(name):
             raise _damaged(folder, f"{name} is not the file that its card was written for")
-    bank = read_bank(folder / BANK_FILE)
+    try:
+        bank = read_bank(folder / BANK_FILE)
+    except ValueError as error:
+        raise _damaged(folder, f"in {BANK_FILE}, {str(error).rstrip('.')}") from error
     if bank.probs.shape[1] != len(card.classes):
         raise _damaged(folder, "its card and its bank have different numbers of classes")
     return Bundle(folder.resolve(), _hash(text), card, bank, contents[WEIGHTS_FILE])
@@ -127,6 +132,14 @@ def save_bundle(
     return load_bundle(folder)
 
 
+def _read(folder: Path, name: str) -> bytes:
+    if not (folder / name).is_file():
+        raise _damaged(folder, f"{name} is missing")
+    if (folder / name).stat().st_size > MAX_MB[name] * 2**20:
+        raise BundleError(f"{name} in {folder} is larger than the limit, {MAX_MB[name]} MB.")
+    return (folder / name).read_bytes()
+
+
 def _read_card(folder: Path, text: bytes) -> Card:
     try:
         values = json.loads(text)
@@ -136,7 +149,7 @@ def _read_card(folder: Path, text: bytes) -> Card:
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"])) or "something"
         raise _damaged(folder, f"{place} in {CARD_FILE} is missing or wrong") from error
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise _damaged(folder, f"{CARD_FILE} cannot be read") from error
 
 

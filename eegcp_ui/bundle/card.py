@@ -9,6 +9,7 @@ from eegcp_ui.model.architectures import Architecture
 from eegcp_ui.model.spec import InputSpec
 
 FORMAT_VERSION = 1
+MAX_CLASSES = 64
 ALPHAS = tuple(percent / 100 for percent in range(1, 51))
 
 Score = Literal["lac", "aps"]
@@ -51,7 +52,7 @@ class Card(_Frozen):
     title: str
     summary: str
     not_for: str
-    classes: tuple[str, ...] = Field(min_length=2)
+    classes: tuple[str, ...] = Field(min_length=2, max_length=MAX_CLASSES)
     background: str | None = None  # the class that needs no reading
     simulated: bool = False
     architecture: Architecture

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, floor
 
-from eegcp_ui.errors import RecordingError
+from eegcp_ui.errors import BundleError, RecordingError
 from eegcp_ui.recording.quality import FAULTS
 from eegcp_ui.recording.resample import SignalSource
 
@@ -13,6 +13,11 @@ __all__ = ["FAULTS", "STATUSES", "TOLERANCE_S", "InputSpec", "check_suits", "win
 STATUSES = ("ok", "gap", *FAULTS[2:])
 # Times in a file are decimal fractions, which floats miss by far less than this.
 TOLERANCE_S = 1e-6
+
+MAX_PAIRS = 256
+MAX_SFREQ = 1024
+MAX_WINDOW_S = 120
+MAX_WINDOW_VALUES = 2**19  # pairs × samples
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,18 @@ class InputSpec:
     centred: bool = False  # each window's mean is taken off
 
     def __post_init__(self) -> None:
-        if not self.pairs or min(self.sfreq, self.window_s, self.step_s, self.cutoff_hz) <= 0:
+        if not self.pairs or min(self.sfreq, self.window_s, self.step_s) <= 0:
             raise ValueError("a model's input needs pairs, and a positive rate, window and step")
+        if not 1 <= self.cutoff_hz <= MAX_SFREQ or self.step_s > self.window_s:
+            raise ValueError("a model's input needs a usable filter, and windows that touch")
+        for what, value, most in (
+            ("pairs", len(self.pairs), MAX_PAIRS),
+            ("Hz", self.sfreq, MAX_SFREQ),
+            ("seconds in a window", self.window_s, MAX_WINDOW_S),
+            ("samples in a window's pairs", len(self.pairs) * self.samples, MAX_WINDOW_VALUES),
+        ):
+            if value > most:
+                raise BundleError(f"A model may take at most {most:,} {what}, not {value:,}.")
 
     @property
     def samples(self) -> int:

@@ -26,7 +26,7 @@ class Episode:
     start_s: float
     stop_s: float
     label: str  # a class, or UNSURE
-    members: tuple[str, ...]  # the classes that most of its windows' sets hold
+    members: tuple[str, ...]  # its class, or else its commonest set
     confidence: float  # the model's mean probability for its class, or else for its top class
     doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
@@ -87,12 +87,19 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
         start_s=first * spec.step_s + margin_s,
         stop_s=stop * spec.step_s + margin_s,
         label=UNSURE if column is None else classes[column],
-        members=tuple(classes[c] for c in np.flatnonzero(held.mean(axis=0) >= 0.5)),
+        members=tuple(classes[c] for c in (_commonest(held) if column is None else [column])),
         confidence=float(probs.max() if column is None else probs[column]),
         doubt=float(np.mean(held.sum(axis=1) != 1)),
         first=first,
         stop=stop,
     )
+
+
+def _commonest(sets: Bools) -> list[int]:
+    """The classes of the commonest set, preferring those that are not one class."""
+    doubted = sets.sum(axis=1) != 1
+    kinds, counts = np.unique(sets[doubted | ~doubted.any()], axis=0, return_counts=True)
+    return list(np.flatnonzero(kinds[counts.argmax()]))
 
 
 def louder_side(recording: Recording, episode: Episode) -> str | None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from eegcp_ui.recording import Recording
 from eegcp_ui.review.calibration import Rule
-from eegcp_ui.review.episodes import UNSURE, louder_side
+from eegcp_ui.review.episodes import louder_side
 from eegcp_ui.review.findings import Finding, Review
 from eegcp_ui.review.marks import Mark
 from eegcp_ui.review.times import spoken_length
@@ -75,12 +75,11 @@ def finding_rows(review: Review, findings: Sequence[Finding]) -> list[tuple[str,
 
     def row(finding: Finding) -> tuple[str, ...]:
         episode = finding.episode
-        members = episode.members if episode.label == UNSURE else (episode.label,)
         return (
             named[episode.first],
             moment(recording, episode.start_s),
             spoken_length(episode.stop_s - episode.start_s),
-            " or ".join(members) or "nothing fits",
+            " or ".join(episode.members) or "nothing fits",
             f"{episode.confidence:.2f}",
             f"{episode.doubt:.0%}",
             louder_side(recording, episode) or "–",

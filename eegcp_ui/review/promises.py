@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from eegcp_ui.bundle.card import Card
+from eegcp_ui.bundle.card import Card, Coverage
 from eegcp_ui.review.analysis import Analysis
 from eegcp_ui.review.calibration import Rule
 from eegcp_ui.review.personal import Personal
+
+_MOST_LISTED = 3  # classes; of more, the worst and the best covered
 
 
 def aim(alpha: float) -> str:
@@ -19,16 +21,22 @@ def measured(card: Card, rule: Rule, alpha: float) -> str:
     rows = [c for c in card.figures.coverage if (c.method, c.alpha) == (rule.method, alpha)]
     if not rows or (rule.score, rule.by_class) != (card.conformal.score, card.conformal.by_class):
         return f"The card has no measured coverage for {rule.title} with these settings"
-    classes = (f"{c.class_name} {c.mean:.0%} ({100 * c.low:.0f}–{100 * c.high:.0f})" for c in rows)
     who = "simulated patients" if card.simulated else "patients"
-    return f"{rule.title} covered (range over {who}): {', '.join(classes)}"
+    if len(rows) > _MOST_LISTED:
+        worst, *_, best = map(_spelt, sorted(rows, key=lambda row: row.mean))
+        return f"{rule.title} covered (range over {who}): from {worst} to {best}"
+    return f"{rule.title} covered (range over {who}): {', '.join(map(_spelt, rows))}"
+
+
+def _spelt(row: Coverage) -> str:
+    return f"{row.class_name} {row.mean:.0%} ({100 * row.low:.0f}–{100 * row.high:.0f})"
 
 
 def summary(analysis: Analysis) -> str:
     ok = analysis.status == 0
     parts = []
     if ok.any():
-        parts.append(f"{analysis.unfamiliar[ok].mean():.0%} of windows unfamiliar")
+        parts.append(f"{analysis.unfamiliar[ok].mean():.0%} unfamiliar")
     if not ok.all():
         parts.append(f"{max(0.01, 1 - ok.mean()):.0%} with no set")
     if analysis.card.simulated:

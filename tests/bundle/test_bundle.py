@@ -1,10 +1,14 @@
+import hashlib
 import json
+import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from eegcp_ui.bundle import load_bundle
+from eegcp_ui.bundle.bank import bank_bytes
 from eegcp_ui.bundle.bundle import SHIPPED
 from eegcp_ui.bundle.card import ALPHAS
 from eegcp_ui.bundle.recipes import RECIPES
@@ -49,6 +53,54 @@ def test_a_card_that_does_not_fit_is_refused(copy, change, cause):
     (copy / "card.json").write_text(json.dumps(card | change))
     with pytest.raises(BundleError, match=cause):
         _ = (bundle := load_bundle(copy)).network, bundle.predictor("ncp")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"sfreq": 10**9}, "1,024 Hz"),
+        ({"window_s": 10**9}, "120 seconds"),
+        ({"pairs": [f"A{n}-B" for n in range(10**5)]}, "256 pairs"),
+        ({"sfreq": 1024, "window_s": 120}, "samples in a window"),
+        ({"cutoff_hz": 1e-9}, "input"),
+        ({"step_s": 10**9}, "input"),
+    ],
+)
+def test_an_input_past_the_limits_is_refused_before_a_network_is_made(copy, change, cause):
+    card = json.loads((copy / "card.json").read_text())
+    card["input"] |= change
+    (copy / "card.json").write_text(json.dumps(card))
+    with pytest.raises(BundleError, match=cause):
+        load_bundle(copy)
+
+
+@pytest.mark.parametrize("name", ["card.json", "weights.safetensors", "bank.safetensors"])
+def test_a_huge_file_is_refused_unread(copy, name):
+    os.truncate(copy / name, 2**36)  # sparse, and more than memory
+    with pytest.raises(BundleError, match=f"{name} .* limit"):
+        load_bundle(copy)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda bank: bank.take(np.zeros(50_001, int)), "50,000 windows"),
+        (lambda bank: bank.take(slice(0)), "50,000 windows"),
+        (lambda bank: replace(bank, labels=bank.labels[1:]), "one row for each"),
+        (lambda bank: replace(bank, labels=bank.labels + 5), "labels"),
+        (lambda bank: replace(bank, probs=bank.probs * np.nan), "probs"),
+        (lambda bank: replace(bank, records=np.full(len(bank), "x" * 513)), "512 characters"),
+        (lambda bank: replace(bank, embeddings=bank.embeddings[:, :3].copy()), "fit its bank"),
+    ],
+)
+def test_a_bank_that_is_wrong_is_refused_though_its_checksum_is_right(copy, change, cause):
+    content = bank_bytes(change(load_bundle(copy).bank))
+    card = json.loads((copy / "card.json").read_text())
+    card["checksums"]["bank.safetensors"] = hashlib.sha256(content).hexdigest()
+    (copy / "card.json").write_text(json.dumps(card))
+    (copy / "bank.safetensors").write_bytes(content)
+    with pytest.raises(BundleError, match=cause):
+        _ = load_bundle(copy).network
 
 
 def test_the_key_follows_the_content_and_not_the_place(copy):

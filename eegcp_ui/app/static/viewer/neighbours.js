@@ -65,7 +65,7 @@ export function neighbourList(reader) {
 
 function headline(model, { group }) {
   const kind = [model.simulated && "simulated", group.label !== null && model.classes[group.label].name].filter(Boolean).join(" ");
-  return `Nearest of ${group.size} ${kind} windows, from ${group.patients} patients`;
+  return `Nearest of ${group.size} ${kind} windows (${group.patients} people)`;
 }
 
 const source = ({ record, second }) => (second === null ? record : `${record} at ${Math.round(second)} s`);

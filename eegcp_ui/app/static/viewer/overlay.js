@@ -3,7 +3,7 @@ import { line, text } from "../shared/canvas.js";
 import { colour } from "../shared/theme.js";
 import { tag } from "./ink.js";
 import { fillOf, inkOn, markColour, nameOf } from "./looks.js";
-import { ONE_CLASS } from "./sets.js";
+import { ONE_CLASS, UNSURE } from "./sets.js";
 
 const CELL = 14;
 
@@ -21,10 +21,10 @@ export function drawSets(pen, paper, sets) {
       const kind = kindAt(index);
       pen.fillStyle = fillOf(pen, model, kind);
       pen.fillRect(left, top, right - left - 1, CELL);
-      const name = nameOf(model, kind);
-      const { width } = pen.measureText(name);
-      if (!name || width > right - left - 8) continue;
-      const x = (left + right - width) / 2;
+      const members = kind === UNSURE && sets.members(rule, index).map((c) => model.classes[c].name).join("|");
+      const name = [members, nameOf(model, kind)].find((it) => it && pen.measureText(it).width <= right - left - 8);
+      if (!name) continue;
+      const x = (left + right - pen.measureText(name).width) / 2;
       if (kind >= ONE_CLASS) text(pen, name, x, top + CELL / 2, inkOn(model, kind - ONE_CLASS));
       else tag(pen, name, x, top + CELL / 2, colour.text);
     }

@@ -1,0 +1,63 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eegcp_ui.recording import open_recording
+from eegcp_ui.review.episodes import BRIDGE_S, LEAST_S, find_episodes, find_unsure, louder_side
+from tests.eeg import write_seizures
+from tests.reviews import dictated
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    """A left temporal seizure from 40 s to 70 s."""
+    return open_recording(write_seizures(tmp_path_factory.mktemp("episodes") / "night.edf"))
+
+
+def spans(episodes):
+    return [(episode.start_s, episode.stop_s) for episode in episodes]
+
+
+def test_a_short_lapse_is_bridged_and_a_longer_one_is_not(recording):
+    for lapse_s, count in ((BRIDGE_S, 1), (BRIDGE_S + 1, 2)):
+        episodes = find_episodes(dictated(recording, [(10, 30), (30 + lapse_s, 70)]), 0.1)
+        assert len(episodes) == count
+        assert (episodes[0].start_s, episodes[-1].stop_s) == (10, 70)
+
+
+def test_the_briefest_runs_are_dropped(recording):
+    analysis = dictated(recording, [(10, 9 + LEAST_S), (60, 60 + LEAST_S)])
+    assert spans(find_episodes(analysis, 0.1)) == [(60, 60 + LEAST_S)]
+
+
+def test_an_unsure_stretch_names_its_unsure_set_though_most_of_it_is_cleared(recording):
+    analysis = dictated(recording, unsure=[(10, 12), (20, 22)])
+    (stretch,) = find_unsure(analysis, 0.1, [])
+    assert (stretch.start_s, stretch.stop_s) == (10, 22)
+    assert stretch.members == ("background", "seizure")
+    assert stretch.doubt == pytest.approx(4 / 12)
+
+
+def test_the_louder_side_is_the_seizures(recording):
+    (episode,) = find_episodes(dictated(recording, [(40, 70)]), 0.1)
+    assert louder_side(recording, episode) == "left"
+
+
+some_spans = st.lists(st.tuples(st.integers(0, 120), st.integers(1, 20)), max_size=6).map(
+    lambda drawn: [(start_s, start_s + length_s) for start_s, length_s in drawn]
+)
+
+
+@given(some_spans, some_spans)
+def test_stretches_never_overlap_and_leave_out_no_long_run(recording, seizures, unsure):
+    analysis = dictated(recording, seizures, unsure)
+    episodes = find_episodes(analysis, 0.1)
+    listed = sorted(episodes + find_unsure(analysis, 0.1, episodes), key=lambda it: it.first)
+    assert all(one.stop <= other.first for one, other in pairwise(listed))
+    left = analysis.sets(0.1)[:, 1].copy()
+    for stretch in listed:
+        left[stretch.first : stretch.stop] = False
+    assert np.convolve(left, np.ones(LEAST_S)).max() < LEAST_S
