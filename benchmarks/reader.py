@@ -173,7 +173,7 @@ def review(browser, path, name):
 
 def cold_start(browser, path):
     times = []
-    for _ in range(3):
+    for _ in range(5):
         began = time.monotonic()
         with cold_server(path) as server:
             page = new_tab(browser, server.url)

@@ -72,13 +72,12 @@ def files(folder, peer, bundle):
     eegcp.analyze(eegcp.open_recording(recording("30 s", folder)), bundle).windows()
     for name, (*_, duration_s) in SIZES.items():
         path, long = recording(name, folder), duration_s > 3600
-        runs = 1 if long else RUNS
 
         def ours(path=path):
             eegcp.analyze(eegcp.open_recording(path), bundle).windows()
 
-        inside = seconds(ours, runs)
-        whole, peak = processes([EEGCP, "analyze", path, "--out", "{out}"], runs)
+        inside = seconds(ours)
+        whole, peak = processes([EEGCP, "analyze", path, "--out", "{out}"])
         cells = [f"{inside:.3f}", "", "", f"{whole:.2f}", f"{peak:.0f}", "", "", ""]
         if peer and not long:
             theirs = np.median(ask_peer(peer, "sets", state, path, RUNS + 1)[1:])

@@ -75,7 +75,7 @@ def test_from_the_folder_through_the_list_to_a_verdict_and_labels(
     expect(v.viewer(page)).to_have_attribute("data-alpha", "0.11")
     expect(page.get_by_text("Labels covered")).to_be_visible()
     expect(page.get_by_text("label missed")).to_be_visible()
-    with page.expect_response(lambda answer: "/view?" in answer.url and "0.12" in answer.url):
+    with page.expect_response(lambda answer: '"alpha":0.12' in (answer.request.post_data or "")):
         page.keyboard.type("z]")
     expect(v.viewer(page)).to_have_attribute("data-marks", "0")
     go_to_page(page, "Episodes")

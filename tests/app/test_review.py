@@ -68,7 +68,9 @@ def test_the_page_the_csv_and_python_give_the_same_sets(page, real_eeg, tmp_path
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename == written.name
-    assert download.value.path().read_bytes() == written.read_bytes()
+    # Another number of threads may round a probability's last digit otherwise.
+    tables = map(pd.read_csv, (download.value.path(), written))
+    pd.testing.assert_frame_equal(*tables, atol=1e-5)
 
 
 def test_next_disagreement_walks_the_runs_where_the_sets_differ(page, real_eeg):

@@ -181,9 +181,10 @@ def test_an_interrupt_keeps_what_has_come(bundle, server):
     assert 5 <= len(here(bundle)) < 10
 
 
-def drop_first_second(path):
+def a_second_late(path):
     content, count = path.read_bytes(), 21
-    path.write_bytes(content[: 256 * (count + 1)] + content[256 * (count + 1) + 512 * count :])
+    path.write_bytes(content[: 256 * (count + 1) + 512 * count] + content[256 * (count + 1) :])
+    set_fields(path, n_records=201)
 
 
 def another_record(path):
@@ -196,7 +197,7 @@ def another_record(path):
         (lambda path: path.unlink(), "404"),
         (lambda path: path.write_text("<html>Please log in</html>"), "no EDF"),
         (lambda path: set_fields(path, signals=range(21), label="Pulse"), "cannot be read"),
-        (drop_first_second, MISMATCH),
+        (a_second_late, MISMATCH),
         (another_record, MISMATCH),
     ],
 )
