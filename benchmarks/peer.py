@@ -10,6 +10,7 @@ import json
 import sys
 import time
 from itertools import pairwise
+from types import SimpleNamespace
 
 import mne
 import numpy as np
@@ -25,8 +26,9 @@ ELECTRODES = sorted({name for pair in PAIRS for name in pair})
 
 
 def dataset(signals, labels):
+    """PyHealth pickles each sample, and a view would take all the others along."""
     samples = [
-        {"patient_id": str(i), "signal": signal, "label": int(label)}
+        {"patient_id": str(i), "signal": signal.clone(), "label": int(label)}
         for i, (signal, label) in enumerate(zip(signals, labels, strict=True))
     ]
     return create_sample_dataset(samples, {"signal": "tensor"}, {"label": "multiclass"})
@@ -68,7 +70,7 @@ def prepare(state, bank, k):
     naive.calibrate(known_data)
     ncp.calibrate(known_data, known[:, 2:].numpy())
     for part in (network, naive, ncp, naive.model, ncp.model):
-        part.dataset = None
+        part.dataset = SimpleNamespace(output_schema={"label": "multiclass"})
     torch.save((network, naive, ncp), state)
 
 

@@ -59,7 +59,7 @@ def processes(command, runs=RUNS):
 
 
 def ask_peer(python, *arguments):
-    return json.loads(process([python, PEER, *arguments])[2])
+    return json.loads(process([python, PEER, *arguments])[2].splitlines()[-1])
 
 
 def files(folder, peer, bundle):
