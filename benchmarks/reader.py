@@ -80,7 +80,7 @@ def page_turns(page, short=False, count=100):
 def alpha_drags(page):
     box = page.get_by_role("slider", name="α").bounding_box()
     y = box["y"] + box["height"] / 2
-    page.mouse.move(box["x"] + box["width"] * 0.1, y)
+    page.mouse.move(box["x"] + box["width"] * 0.95, y)
     page.mouse.down()
     page.wait_for_timeout(300)
     shares = [*np.arange(0.15, 0.9, 0.05), *np.arange(0.8, 0.12, -0.05)]

@@ -5,15 +5,18 @@ import streamlit as st
 from eegcp_ui.app import bundles, components, picker, session
 from eegcp_ui.app.access import GRANT
 
+_VIEWER = "/api/static/viewer/viewer.js"
+
 
 def show() -> None:
     desk = session.desk()
     if desk is None:
         _welcome()
+        components.mount(_VIEWER, {}, key="viewer's modules")
         bundles.warm_up(session.model())
         return
     components.mount(
-        "/api/static/viewer/viewer.js",
+        _VIEWER,
         {"api": f"/api/desks/{desk.token}"},
         key="viewer",
         open=lambda: st.session_state.update(choosing=True),

@@ -103,7 +103,7 @@ export function drawRibbons(canvas, size, reader) {
     if (sets.truth) ticks(pen, reader, top + ROW - 3, width, colour.text, sets.misses(rule));
   }
   const top = 2 * (ROW + 2) + 5;
-  if (sets.model) ticks(pen, reader, top - 5, width, colour.note, (index) => sets.unfamiliar[index]);
+  if (sets.model) ticks(pen, reader, top - 5, width, colour.unsure, (index) => sets.unfamiliar[index]);
   pen.font = pen.font.replace("12px", "11px");
   text(pen, "Marks", 8, top + THIN / 2, colour.muted);
   line(pen, GUTTER, top + THIN / 2, GUTTER + width, top + THIN / 2, colour.line, [2, 3]);

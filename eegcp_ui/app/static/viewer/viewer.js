@@ -10,6 +10,7 @@ import { toolbar } from "./toolbar.js";
 import { tracePanel } from "./traces.js";
 
 export default async function viewer(host, { api }, emit) {
+  if (!api) return; // mounted early, only so that its modules load while a file is chosen
   const about = await getJson(`${api}/about`).catch((error) => {
     host.append(h("p", { role: "alert" }, error.message));
   });
