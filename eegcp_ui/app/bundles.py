@@ -1,12 +1,15 @@
 """The bundles that the dashboard offers: the shipped ones, and those named when it was started."""
 
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
 from eegcp_ui.app.access import GRANT
 from eegcp_ui.bundle import Bundle, load_bundle, shipped_bundles
-from eegcp_ui.errors import BundleError
+from eegcp_ui.errors import BundleError, EegcpError, RecordingError
+from eegcp_ui.model.spec import check_suits
+from eegcp_ui.recording import Recording
 from eegcp_ui.review.job import when_free
 
 
@@ -31,6 +34,21 @@ def bundle_for(name: str) -> Bundle:
     if name not in offered():
         raise BundleError(f"There is no model named {name!r}.")
     return load_bundle(offered()[name])
+
+
+def check_choice(name: str, recording: Recording) -> None:
+    """Refuse a bundle that cannot read the recording, and name one that can."""
+    try:
+        check_suits(recording, bundle_for(name).card.input)
+    except RecordingError as error:
+        for other in offered():
+            with suppress(EegcpError, OSError):
+                check_suits(recording, (card := bundle_for(other).card).input)
+                if not card.simulated:
+                    break
+        else:
+            raise
+        raise RecordingError(f"{error} Choose the model “{other}”, which can read it.") from None
 
 
 def warm_up(name: str) -> None:

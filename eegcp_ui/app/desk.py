@@ -15,7 +15,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from eegcp_ui.app.bundles import bundle_for
+from eegcp_ui.app.bundles import bundle_for, check_choice
+from eegcp_ui.app.text import encodable
 from eegcp_ui.app.view import Comparison, View
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.recording import Recording
@@ -60,7 +61,7 @@ class Desk:
         visitor: Visitor | None = None,
         uploaded: bool = False,
     ) -> None:
-        self.recording, self.name, self.view = recording, name, view
+        self.recording, self.name, self.view = recording, encodable(name), view
         self.address, self.token = secrets.token_urlsafe(16), secrets.token_urlsafe(16)
         self.visitor = visitor or Visitor()
         self.book, self.author = self.visitor.book, self.visitor.name
@@ -102,6 +103,7 @@ class Desk:
         comparison = comparison or self.view.comparison
         with self._lock:
             if comparison not in self._analyses:
+                check_choice(comparison.model, self.recording)
                 bundle = bundle_for(comparison.model)
                 options = (comparison.score, comparison.by_class)
                 rules = [Rule.of(bundle, method, *options) for method in comparison.methods]

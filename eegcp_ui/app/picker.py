@@ -1,13 +1,14 @@
 """Asks for a recording: from the folder, by upload, or simulated."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 
 from eegcp_ui.app import bundles, session
 from eegcp_ui.app.access import GRANT, within_folder
-from eegcp_ui.app.text import plain, show_error
+from eegcp_ui.app.text import encodable, plain, show_error
 from eegcp_ui.app.view import View
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.review.analysis import DEFAULT_MODEL
@@ -60,12 +61,15 @@ def _browse() -> Path | None:
     folder: Path = st.session_state.get("folder", GRANT.folder)
     shown = folder.relative_to(GRANT.folder.parent if GRANT.folder.name else GRANT.folder)
     typed = st.text_input(
-        f"In **{plain(shown)}**: filter the list, or type a path", key=f"typed {folder}"
+        f"In **{plain(shown)}**: filter the list, or type a path",
+        key=f"typed {encodable(folder)}",
+        on_change=lambda: st.session_state.update(entered=True),
     )
     typed = typed.strip().strip('"')
-    if is_recording(Path(typed)) and st.session_state.get("tried") != typed:
-        st.session_state["tried"] = typed
-        return folder / Path(typed).expanduser()
+    if st.session_state.pop("entered", False) and is_recording(path := Path(typed)):
+        with suppress(RuntimeError):  # "~copy.edf" names no user's home
+            path = path.expanduser()
+        return folder / path
     entries = [e for e in _entries(folder) if typed.casefold() in e.name.casefold()]
     with st.container(height=260, gap=None):
         if folder != GRANT.folder:

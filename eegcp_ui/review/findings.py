@@ -37,12 +37,11 @@ class Verdicts:
         self.rejection = card.background or REJECTED
         self.standing: list[Mark] = []  # in order of time, each cut to what no later one covers
         self._window_s = card.input.window_s
-        names = (*card.classes, REJECTED)
+        names = tuple(dict.fromkeys((*card.classes, self.rejection)))
         for mark in marks:
             # Others are notes, or were made with another bundle.
             if (column := class_of(mark.label, names)) >= 0:
-                label = self.rejection if names[column] == REJECTED else names[column]
-                self._lay(replace(mark, label=label))
+                self._lay(replace(mark, label=names[column]))
 
     def on(self, episode: Episode) -> Finding:
         """Marks must cover half of an episode to confirm it, and all of it to overrule it.

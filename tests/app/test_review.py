@@ -1,5 +1,8 @@
 """The main job in a real browser: from a file to sets and neighbours."""
 
+import os
+import sys
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -147,3 +150,29 @@ def test_view_file_opens_on_it_and_the_keys_work_at_once(new_tab, tmp_path):
         v.at(page, 0)
         page.keyboard.press("ArrowRight")
         v.at(page, 10)
+
+
+def test_a_sleep_night_is_pointed_to_the_model_that_can_read_it(page, tmp_path):
+    v.upload(page, write_edf(tmp_path / "a.edf", noise(["Fpz-Cz", "Pz-Oz"], duration_s=60)))
+    expect(page.get_by_test_id("evidence")).to_contain_text("Choose the model “sleep”")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_names_that_are_not_utf8_are_listed_and_open(new_tab, dashboard, folder):
+    (ward := folder / os.fsdecode(b"Z\xfcrich")).mkdir()
+    write_edf(ward / os.fsdecode(b"M\xfcller.edf"))
+    page = new_tab()
+    page.goto(dashboard)
+    page.get_by_role("button", name="rich").click()
+    page.get_by_role("button", name="ller.edf").click()
+    v.analysed(page)
+
+
+def test_a_typed_path_is_tried_each_time_even_if_it_begins_with_a_tilde(page, folder):
+    v.open_path(page, "~copy.edf")
+    expect(page.get_by_role("alert")).to_contain_text("~copy.edf")
+    write_edf(folder / "~copy.edf")
+    v.open_path(page, "no such name")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    v.open_path(page, "~copy.edf")
+    v.at(page, 0)

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from eegcp_ui.cli.main import main
+from eegcp_ui.recording.labels import Label
+from eegcp_ui.recording.labels.edf import write_edf_labels
 from tests.edf_files import noise, write_edf
 from tests.eeg import write_seizures
 
@@ -37,6 +39,13 @@ def test_a_batch_goes_on_past_a_bad_file_and_skips_what_is_done(tmp_path, capsys
         assert "too short" in printed.err
     assert analyze(folder / "b.EDF", "--out", out, "--alpha", 0.2) == 0
     assert "1 analysed" in capsys.readouterr().out
+
+
+def test_a_hypnogram_in_the_folder_is_no_failure(tmp_path, capsys):
+    write_edf(tmp_path / "night_with_annotations.edf", annotations=[(1, 2, "blink")])
+    write_edf_labels(tmp_path / "night-Hypnogram.edf", [Label(0, 30, "W")], None)
+    assert analyze(tmp_path, "--out", tmp_path / "out") == 0
+    assert "1 analysed, 0 done before, 0 failed" in capsys.readouterr().out
 
 
 def test_files_with_one_stem_keep_their_own_outputs_across_runs(tmp_path):

@@ -45,6 +45,11 @@ SAME_LABELS = [
     "05/03/2021 10:01:17,05.03.2021 10:01:47,seizure",
     "file,start,end,label\nC:\\eeg\\Night.edf,65,90.5,seizure\nb,1,2,x\nnight,1200,1230,seizure",
     SUMMARY,
+    "start (hh:mm:ss),duration (mm:ss),label\n0:01:05,25.5,seizure\n0:20:00,0:30,seizure",
+    "start (ms),end,label\n65000,90500,seizure\n1200000,1230000,seizure",
+    "Name,Start,End,Seizure onset,Seizure end\nJo,0,3600,65,90.5\nJo,0,3600,1200,1230",
+    "Name,Time start,Time end,Seizure type\nJo Doe,65,90.5,seizure\nJo Doe,1200,1230,seizure",
+    "no,t_start,duration,sleep stage\n1,65,25.5,seizure\n2,1200,30,seizure\n3,,0,\n4,,,",
 ]
 
 
@@ -79,6 +84,8 @@ def test_every_spelling_gives_the_same_labels(recording, text):
         ("start,end,label\n1,5,2,5,a", "more cells than columns"),
         ("start,end,label\n1,2,", "label is empty"),
         ("start,end,label\n0:10,0:20,a", "10–20 s or 600–1200 s"),
+        ("start (hh:mm:ss),duration,label\n0:01:05,0:45,a", "65–110 s or 65–2765 s"),
+        ("seizure start,seizure end\n1,2\n,40", "line 3"),
         ("start;end;label\n1,250;2,500;a", "could mean"),
         ("start,end,label,Label\n1,2,a,b", "two columns"),
         ('start,end,label\n1,2,"a\n3,4,b', "quot"),

@@ -45,6 +45,8 @@ def spans(review):
         ([mark(60, 100, "background")], "unreviewed", [(40, 60, False)]),
         ([mark(40, 100), mark(60, 100, "background")], "confirmed", [(40, 60, True)]),
         ([mark(40, 100, "", "a note"), mark(40, 100, "N2")], "unreviewed", [(40, 100, False)]),
+        # Rejecting a sleep stage says nothing of a seizure in it.
+        ([mark(40, 100), mark(30, 120, "rejected")], "confirmed", [(40, 100, True)]),
         ([mark(40, 100), mark(30, 50), mark(60, 70)], "confirmed", [(30, 100, True)]),
         ([mark(10, 20)], "unreviewed", [(10, 20, True), (40, 100, False)]),
     ],

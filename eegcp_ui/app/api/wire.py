@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from eegcp_ui.app.desk import require_desk
+from eegcp_ui.app.text import encodable
 from eegcp_ui.errors import EegcpError
 
 
@@ -33,7 +34,7 @@ def route(path: str, endpoint: Callable[..., Any], method: str = "GET") -> Route
         except ValidationError:
             result = PlainTextResponse("The page asked for something invalid: reload it.", 400)
         except EegcpError as error:
-            result = PlainTextResponse(str(error), 409)
+            result = PlainTextResponse(encodable(error), 409)
         except OSError as error:
             result = PlainTextResponse(f"A file cannot be read or written: {error.strerror}.", 409)
         response = result if isinstance(result, Response) else JSONResponse(result)

@@ -12,7 +12,7 @@ from eegcp_ui.app.bundles import bundle_for, offered
 from eegcp_ui.app.desk import Desk
 from eegcp_ui.app.looks import looks
 from eegcp_ui.app.table import show_table
-from eegcp_ui.app.text import plain
+from eegcp_ui.app.text import encodable, plain
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.review.analysis import DEFAULT_ALPHA, Analysis
 from eegcp_ui.review.truth import coverage_rows, size_row
@@ -61,7 +61,7 @@ def _studies() -> dict[Path, str]:
         for path in sorted(GRANT.folder.glob(pattern)):
             if path.resolve().is_relative_to(GRANT.folder):
                 place = path.parent.relative_to(GRANT.folder.parent)
-                studies.setdefault(path.parent, f"Your folder {place}")
+                studies.setdefault(path.parent, f"Your folder {encodable(place)}")
     return studies
 
 

@@ -5,21 +5,24 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from eegcp_ui.errors import LabelError
-from eegcp_ui.recording.labels.label import Label
+from eegcp_ui.recording.labels.label import SEIZURE, Label
 from eegcp_ui.recording.labels.table import Table, TableRow, read_table
 from eegcp_ui.recording.labels.times import UNITS, Reading, length_s, moment_s, readings, recurs
 from eegcp_ui.recording.recording import Recording
 
 _QUALIFIERS = rf"(_?(time|in|clock|elapsed|date_?time|hh|mm|ss|{'|'.join(UNITS)})){{0,6}}"
-_START = rf"(event_|seizure_)?(start|onset|begin|from){_QUALIFIERS}"
+_OF = "(event_|seizure_|time_|t_)?"
+_START = rf"{_OF}(start|onset|begin|from){_QUALIFIERS}"
 _TIME = rf"time{_QUALIFIERS}"
-_END = rf"(event_|seizure_)?(end|stop|offset|to){_QUALIFIERS}"
-_DURATION = rf"(event_|seizure_)?(duration|length){_QUALIFIERS}"
+_END = rf"{_OF}(end|stop|offset|to){_QUALIFIERS}"
+_DURATION = rf"{_OF}(duration|length){_QUALIFIERS}"
 # In order of preference, since a table may have a label and a description too.
 _NAMES = (
-    *("labels?", "event_?type", "class", "stage", "trial_type"),
-    *("event", "type", "annotation", "description", "name"),
+    *("labels?", "event_?type", "class", "(sleep_)?stage", "trial_type"),
+    *("event", "(seizure_)?type", "annotation", "description"),
 )
+_LAST_RESORT = "name"  # which may be the patient's
+_OF_SEIZURES = "(?=seizure_)"  # such a heading says what the rows are, with no column for it
 _FILE = "file|file_?name|recording"
 
 
@@ -27,7 +30,7 @@ _FILE = "file|file_?name|recording"
 class _Columns:
     start: str
     extent: str  # the end, or else the duration
-    name: str
+    name: str  # empty in a table of seizures alone
 
 
 def read_spreadsheet(path: Path, recording: Recording | None) -> list[Label]:
@@ -35,14 +38,19 @@ def read_spreadsheet(path: Path, recording: Recording | None) -> list[Label]:
     required = {
         "start": f"{_START}|{_TIME}",
         "end or duration": f"{_END}|{_DURATION}",
-        "label": "|".join(_NAMES),
+        "label": "|".join((*_NAMES, _LAST_RESORT, _OF_SEIZURES + _START)),
     }
     table = read_table(path, required)
-    columns = _Columns(
-        _find(table, _START, _TIME), _find(table, _END, _DURATION), _find(table, *_NAMES)
-    )
-    rows = _rows_about(recording, table, path)
+    columns = _columns(table)
     timed = [columns.start, columns.extent]
+    # A form's spare rows may hold a number or a formula's result, and nothing else.
+    rows = [
+        row
+        for row in _rows_about(recording, table, path)
+        if row.cells[columns.start]
+        or row.cells.get(columns.name)
+        or row.cells[columns.extent].strip("0:.,")
+    ]
     cells = [row.cells[column] for row in rows for column in timed]
     results: dict[Reading, list[Label]] = {}
     failures: list[tuple[int, str]] = []
@@ -66,6 +74,14 @@ def read_spreadsheet(path: Path, recording: Recording | None) -> list[Label]:
                 "or put “(clock)” or “(elapsed mm:ss)” in the column’s heading."
             )
     return next(iter(results.values()))
+
+
+def _columns(table: Table) -> _Columns:
+    if start := _find(table, _OF_SEIZURES + _START):
+        extent = _find(table, _OF_SEIZURES + _END, _OF_SEIZURES + _DURATION, _END, _DURATION)
+        return _Columns(start, extent, _find(table, *_NAMES))
+    name = _find(table, *_NAMES, _LAST_RESORT)
+    return _Columns(_find(table, _START, _TIME), _find(table, _END, _DURATION), name)
 
 
 def _doubt(start: str, options: dict[Reading, Label], recording: Recording | None) -> str | None:
@@ -104,7 +120,8 @@ def _label(
     try:
         start_s = moment_s(start, columns.start, reading, recording)
         if re.fullmatch(_END, columns.extent):
-            stop_s = moment_s(extent, columns.extent, reading, recording)
+            # An end is in its start's unit, unless its own heading gives one.
+            stop_s = moment_s(extent, f"{columns.extent}_{columns.start}", reading, recording)
         elif extent.lower() == "n/a":
             stop_s = start_s
         else:
@@ -120,6 +137,6 @@ def _label(
         raise LabelError(
             f"{start!r} is outside the recording, which lasts {recording.duration_s:g} s"
         )
-    if not row.cells[columns.name]:
+    if not (name := row.cells.get(columns.name, SEIZURE)):
         raise LabelError(f"the {columns.name} is empty")
-    return Label(start_s, stop_s, row.cells[columns.name])
+    return Label(start_s, stop_s, name)

@@ -39,7 +39,8 @@ def readings(cells: list[str], columns: list[str], separator: str) -> list[Readi
     has_colons = ":" in text
     decimals = ".," if "," in text or separator == ";" else "."
     clocks = _either(has_colons, yes="clock" in words, no="elapsed" in words)
-    hours = _either(has_colons, yes="hh" in words, no="ss" in words and "hh" not in words)
+    fields = words & {"hh", "ss"}
+    hours = _either(has_colons, yes=fields == {"hh"}, no=fields == {"ss"})
     days = _either(bool(_HAS_DATE.search(text.lower())), yes=False, no=False)
     return [Reading(*choice) for choice in product(decimals, clocks, hours, days)]
 
@@ -50,7 +51,9 @@ def length_s(text: str, column: str, reading: Reading) -> float:
     if match := _COLONS.fullmatch(text):
         first, second, third, fraction = match.groups()
         seconds = int(first) * 60 + int(second)
-        if third or (reading.hours_first and not fraction):
+        field = next((word for word in column.split("_") if word in ("hh", "ss")), None)
+        hours_first = field == "hh" if field else reading.hours_first
+        if third or (hours_first and not fraction):
             seconds = seconds * 60 + int(third or 0)
         return seconds + float((fraction or "0").replace(",", "."))
     if text and not _AMOUNT.sub("", text):
