@@ -4,12 +4,15 @@ Nothing is padded in time, and time is pooled last. So overlapping windows share
 their convolutions, and get the numbers that each would get alone.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, relu
 
 from eegcp_ui.errors import BundleError
+from eegcp_ui.model import texture
 from eegcp_ui.model.bands import BANDS, BINS, EDGES, FRAME, HOP, Bands
 from eegcp_ui.model.inputs import Stretch
 from eegcp_ui.model.network import Network, Spectrogram
@@ -37,11 +40,12 @@ class SharedContraWR(Network):
         self.spec = spec
         places = {pair: place for place, pair in enumerate(spec.pairs)}
         self._twins = [places.get(mirror(pair), place) for place, pair in enumerate(spec.pairs)]
+        self._epochs = spec.step_s == spec.window_s
         self.bands = Bands(spec)
         self.conv1 = nn.Conv2d(1, FILTERS, (2, 3), padding=(0, 1))
         self.conv2 = nn.Conv2d(FILTERS, 1, (1, 3), padding=(0, 1))
         nn.init.zeros_(self.conv2.weight)  # the block starts as its shortcut
-        self.pair = nn.Linear(_FEATURES, WIDTH)
+        self.pair = nn.Linear(_FEATURES + self._epochs * texture.FEATURES, WIDTH)
         self.places = nn.Parameter(torch.zeros(len(spec.pairs), WIDTH))
         self.own = nn.Linear(WIDTH, WIDTH)
         self.others = nn.Linear(WIDTH, WIDTH, bias=False)
@@ -49,13 +53,16 @@ class SharedContraWR(Network):
         self.head = nn.Linear(EMBEDDING, classes)
 
     def forward(self, waveforms: Tensor, sound: Tensor) -> Tensor:
-        power, coherency = self.bands(waveforms.transpose(0, 1))
-        return self._embed(self._encode(power), coherency.mean(dim=2), sound)
+        signal = waveforms.transpose(0, 1)
+        power, coherency = self.bands(signal)
+        levels = self._encode(power)
+        more = texture.texture(signal, levels) if self._epochs else ()
+        return self._embed(levels, coherency.mean(dim=2), sound, more)
 
     @torch.inference_mode()
     def predict_stretch(self, stretch: Stretch) -> tuple[Floats, Floats]:
         apart, rest = divmod(stretch.step_s * self.spec.sfreq, HOP)
-        if rest:
+        if rest or self._epochs:
             return super().predict_stretch(stretch)
         power, coherency = self.bands(torch.from_numpy(stretch.signal))
         frames = (self.spec.samples - FRAME) // HOP + 1
@@ -75,13 +82,15 @@ class SharedContraWR(Network):
         levels: Tensor = shortcut + self.conv2(self.conv1(picture).relu_())
         return levels.reshape(*power.shape[:-2], -1, BANDS)
 
-    def _embed(self, levels: Tensor, coherency: Tensor, sound: Tensor) -> Tensor:
+    def _embed(
+        self, levels: Tensor, coherency: Tensor, sound: Tensor, more: Sequence[Tensor] = ()
+    ) -> Tensor:
         """From (pairs, windows, time, bands), the windows' mean coherency, and (windows, pairs)."""
         used = sound.T[..., None].float()
         count = used.sum(dim=0).clamp(min=1)
         # The minimum is power that is held up all through the window, as an artefact's is not.
         pooled = [levels.amin(dim=2), levels.mean(dim=2), levels.amax(dim=2)]
-        features = torch.cat([*pooled, *self.bands.agreement(coherency, used)], dim=-1)
+        features = torch.cat([*pooled, *more, *self.bands.agreement(coherency, used)], dim=-1)
         if self.training:
             features = features + NOISE * torch.randn_like(features[0])
         places = self.places + self.places[self._twins]

@@ -45,6 +45,7 @@ def run(bundle, path):
     [
         ("shared", InputSpec(LONGITUDINAL, 64, 5, 1, 32)),
         ("shared", InputSpec(LONGITUDINAL[:4], 100, 3, 2, 50)),
+        ("shared", InputSpec(LONGITUDINAL[:2], 64, 3, 3, 32)),
         ("plain", InputSpec(LONGITUDINAL, 200, 5, 1, 75, centred=True)),
     ],
 )
