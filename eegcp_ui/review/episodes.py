@@ -12,7 +12,9 @@ from eegcp_ui.review.analysis import Analysis
 
 UNSURE = "unsure"
 BRIDGE_S = 10  # a stretch goes on across a lapse this long, though never across a gap
-LEAST_S = 3  # and needs this much in windows of its own kind
+LEAST_S = 2  # and needs this much in windows of its own kind
+# A set's threshold swings with the few patients in a bank, so sets alone find episodes erratically.
+LIKELY = 0.72  # the probability that starts one, chosen on development patients
 
 _SIDE_DB = 2
 _SIDE_BAND = trends.FREQS_HZ >= 2  # below it, eye movements and sweat outweigh a rhythm
@@ -26,7 +28,7 @@ class Episode:
     start_s: float
     stop_s: float
     label: str  # a class, or UNSURE
-    members: tuple[str, ...]  # its class, or else its commonest set
+    members: tuple[str, ...]  # its commonest set, of those that hold its class or are in doubt
     confidence: float  # the model's mean probability for its class, or else for its top class
     doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
@@ -44,15 +46,21 @@ def disagreements(analysis: Analysis, alpha: float) -> list[tuple[int, int]]:
 
 
 def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
-    """Where the last rule's set is one class other than the background, in order of time."""
+    """In order of time: where a class other than the background is likely, and in the set.
+
+    An episode runs on through windows whose set is that class alone. Sets are the last rule's.
+    """
     card, sets = analysis.card, analysis.sets(alpha)
+    likely = sets & (analysis.probs >= LIKELY)
     alone = sets & (sets.sum(axis=1, keepdims=True) == 1)
+    claimed = likely | alone
     loud = [column for column, name in enumerate(card.classes) if name != card.background]
     episodes = []
     for column in loud:
-        rivals = alone[:, [other for other in loud if other != column]].any(axis=1)
-        for span in _stretches(analysis, alone[:, column], rivals):
-            episodes.append(_episode(analysis, sets, *span, column))
+        rivals = claimed[:, [other for other in loud if other != column]].any(axis=1)
+        for first, stop in _stretches(analysis, claimed[:, column], rivals):
+            if likely[first:stop, column].sum() * analysis.spec.step_s >= LEAST_S:
+                episodes.append(_episode(analysis, sets, first, stop, column))
     return sorted(episodes, key=lambda episode: episode.start_s)
 
 
@@ -82,12 +90,14 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
     spec, classes = analysis.spec, analysis.card.classes
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
     held, probs = sets[ok], analysis.probs[ok].mean(axis=0)
+    typical = held[:, column].copy() if column is not None else held.sum(axis=1) != 1
+    typical |= not typical.any()
     margin_s = (spec.window_s - spec.step_s) / 2  # a window speaks for its middle
     return Episode(
         start_s=first * spec.step_s + margin_s,
         stop_s=stop * spec.step_s + margin_s,
         label=UNSURE if column is None else classes[column],
-        members=tuple(classes[c] for c in (_commonest(held) if column is None else [column])),
+        members=tuple(classes[c] for c in _commonest(held[typical])),
         confidence=float(probs.max() if column is None else probs[column]),
         doubt=float(np.mean(held.sum(axis=1) != 1)),
         first=first,
@@ -96,9 +106,7 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
 
 
 def _commonest(sets: Bools) -> list[int]:
-    """The classes of the commonest set, preferring those that are not one class."""
-    doubted = sets.sum(axis=1) != 1
-    kinds, counts = np.unique(sets[doubted | ~doubted.any()], axis=0, return_counts=True)
+    kinds, counts = np.unique(sets, axis=0, return_counts=True)
     return list(np.flatnonzero(kinds[counts.argmax()]))
 
 

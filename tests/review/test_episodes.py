@@ -33,6 +33,20 @@ def test_the_briefest_runs_are_dropped(recording):
     assert spans(find_episodes(analysis, 0.1)) == [(60, 60 + LEAST_S)]
 
 
+def test_an_episode_needs_a_likely_class_and_runs_on_while_its_set_is_that_class(recording):
+    analysis = dictated(recording, [(10, 30), (60, 80)])
+    analysis.probs[18:] = 0.5  # the sets stay as they were
+    episodes = find_episodes(analysis, 0.1)
+    assert spans(episodes) == [(10, 30)]
+    assert spans(find_unsure(analysis, 0.1, episodes)) == [(60, 80)]
+
+
+def test_a_small_alpha_adds_doubt_to_an_episode_but_does_not_lose_it(recording):
+    (episode,) = find_episodes(dictated(recording, [(10, 30)]), 0.01)
+    assert (episode.label, episode.doubt) == ("seizure", 1)
+    assert episode.members == ("background", "seizure")
+
+
 def test_an_unsure_stretch_names_its_unsure_set_though_most_of_it_is_cleared(recording):
     analysis = dictated(recording, unsure=[(10, 12), (20, 22)])
     (stretch,) = find_unsure(analysis, 0.1, [])
