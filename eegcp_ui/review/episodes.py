@@ -28,7 +28,9 @@ class Episode:
     start_s: float
     stop_s: float
     label: str  # a class, or UNSURE
-    members: tuple[str, ...]  # its commonest set, of those that hold its class or are in doubt
+    members: tuple[
+        str, ...
+    ]  # its commonest set that holds its class, which comes first, or is unsure
     confidence: float  # the model's mean probability for its class, or else for its top class
     doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
@@ -92,12 +94,13 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
     held, probs = sets[ok], analysis.probs[ok].mean(axis=0)
     typical = held[:, column].copy() if column is not None else held.sum(axis=1) != 1
     typical |= not typical.any()
+    members = sorted(_commonest(held[typical]), key=lambda c: c != column)
     margin_s = (spec.window_s - spec.step_s) / 2  # a window speaks for its middle
     return Episode(
         start_s=first * spec.step_s + margin_s,
         stop_s=stop * spec.step_s + margin_s,
         label=UNSURE if column is None else classes[column],
-        members=tuple(classes[c] for c in _commonest(held[typical])),
+        members=tuple(classes[c] for c in members),
         confidence=float(probs.max() if column is None else probs[column]),
         doubt=float(np.mean(held.sum(axis=1) != 1)),
         first=first,

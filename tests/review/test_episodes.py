@@ -44,7 +44,7 @@ def test_an_episode_needs_a_likely_class_and_runs_on_while_its_set_is_that_class
 def test_a_small_alpha_adds_doubt_to_an_episode_but_does_not_lose_it(recording):
     (episode,) = find_episodes(dictated(recording, [(10, 30)]), 0.01)
     assert (episode.label, episode.doubt) == ("seizure", 1)
-    assert episode.members == ("background", "seizure")
+    assert episode.members == ("seizure", "background")
 
 
 def test_an_unsure_stretch_names_its_unsure_set_though_most_of_it_is_cleared(recording):
