@@ -10,7 +10,7 @@ from benchmarks import conformal, lesson, reader, speed
 
 folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)
+conformal.main()  # first, as it reports the peak memory of this process
 speed.main(folder, *sys.argv[2:])
 reader.main(folder)
 lesson.main()
-conformal.main()

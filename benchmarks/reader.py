@@ -121,7 +121,14 @@ def choose(page, path):
 
 def complete(page):
     for part in ("[data-testid=status]", "canvas.trends"):
-        page.wait_for_selector(f"{part}[data-complete=true]", state="attached", timeout=600_000)
+        appears(page, f"{part}[data-complete=true]")
+
+
+def appears(page, selector):
+    """Playwright's own wait for a selector looks only every half second, after a while."""
+    page.wait_for_function(
+        "(it) => document.querySelector(it)", arg=selector, polling=20, timeout=6e5
+    )
 
 
 @contextmanager
@@ -177,7 +184,7 @@ def cold_start(browser, path):
         began = time.monotonic()
         with cold_server(path) as server:
             page = new_tab(browser, server.url)
-            page.wait_for_selector(f"{VIEWER}[data-start-s]")
+            appears(page, f"{VIEWER}[data-start-s]")
             times.append(time.monotonic() - began)
             page.close()
     return np.median(times)

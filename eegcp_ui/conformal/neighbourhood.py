@@ -47,7 +47,7 @@ class Neighbourhoods:
         below, total = np.empty(scores.shape), np.empty((len(scores), 1))
         for rows, indices, distances in blocks:
             weights = self._weights(indices, distances)
-            lower = self.part.scores[indices][:, None, :] < scores[rows, :, None]
+            lower = self.part.scores.take(indices)[:, None, :] < scores[rows, :, None]
             below[rows] = np.einsum("wck,wk->wc", lower, weights)
             total[rows, 0] = weights.sum(axis=1)
         return below, total
@@ -55,7 +55,9 @@ class Neighbourhoods:
     def _weights(self, indices: Ints, distances: Floats) -> Floats:
         # Other patients may have fewer than k windows between them.
         found = np.isfinite(distances)
-        distances = np.where(found, distances, 0)
-        reach = distances.max(axis=1, keepdims=True, initial=np.finfo(float).tiny)
-        kernel = np.exp(-self._decay * (distances / reach))
-        return whole(found * kernel * self.part.weights[indices])
+        weights = self.part.weights.take(indices)
+        weights[~found] = 0
+        if self._decay:
+            reach = distances.max(axis=1, keepdims=True, where=found, initial=np.finfo(float).tiny)
+            weights *= np.exp(-self._decay * (np.minimum(distances, reach) / reach))
+        return whole(weights)

@@ -15,7 +15,8 @@ def whole(weights: Floats) -> Floats:
     α = 0.1, and equal shares tie with each other.
     """
     largest = weights.max(axis=-1, keepdims=True, initial=np.finfo(float).tiny)
-    return np.asarray(np.ceil(weights / largest * 2**30))
+    scaled: Floats = weights / largest
+    return np.ceil(np.multiply(scaled, 2**30, out=scaled), out=scaled)
 
 
 def typical_weight(weights: Floats) -> float:

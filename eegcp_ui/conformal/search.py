@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from eegcp_ui.conformal.arrays import Floats, Ints
+from eegcp_ui.conformal.arrays import Bools, Floats, Ints
 
 _GRID_STEPS = 2**23
 _BLOCK_DISTANCES = 2**19
@@ -49,8 +49,9 @@ class Index:
             if patients is not None:
                 for row, patient in zip(squares, patients[rows], strict=True):
                     row[kin[patient]] = np.inf
-            indices = _smallest(squares, k)
-            yield rows, indices, np.sqrt(np.take_along_axis(squares, indices, 1)) * self._step
+            places = _smallest(squares, k)
+            distances = np.sqrt(squares.take(places)) * self._step
+            yield rows, places - np.arange(len(squares))[:, None] * len(self.points), distances
 
     def nearest_to_strangers(self, k: int, patients: Ints) -> Iterator[tuple[slice, Ints, Floats]]:
         """Each point's neighbours among other patients; if there are none, among other points."""
@@ -73,24 +74,27 @@ class Index:
 
 
 def _smallest(values: Floats, k: int) -> Ints:
-    """The columns of each row's k smallest values, several times faster than `argpartition`."""
+    """The flat places of each row's k smallest values, several times faster than `argpartition`."""
     rows, columns = values.shape
     if k >= columns:
-        return np.tile(np.arange(columns), (rows, 1))
+        return np.arange(values.size).reshape(rows, columns)
+    if (depth := columns // (4 * k)) < 2:
+        return np.flatnonzero(_among_smallest(values, k)).reshape(rows, k)
     # The k-th smallest of some 4k group minima is a bound that few more than k values meet.
-    depth = max(1, columns // (4 * k))
     minima = values[:, : columns - columns % depth].reshape(rows, depth, -1).min(axis=1)
     candidates = np.flatnonzero(values <= np.partition(minima, k - 1)[:, k - 1 : k])
     counts = np.diff(np.searchsorted(candidates, np.arange(rows + 1) * columns))
     filled = np.arange(counts.max()) < counts[:, None]
     shortlist = np.full(filled.shape, np.inf)
     shortlist[filled] = values.take(candidates)
+    return np.asarray(candidates[_among_smallest(shortlist, k)[filled]].reshape(rows, k))
 
-    kth = np.partition(shortlist, k - 1)[:, k - 1 : k]
-    keep = shortlist <= kth
-    if np.count_nonzero(keep) > rows * k:
-        below, tied = shortlist < kth, shortlist == kth
+
+def _among_smallest(values: Floats, k: int) -> Bools:
+    """True for exactly k in each row; of equal values, the earlier."""
+    kth = np.partition(values, k - 1)[:, k - 1 : k]
+    keep: Bools = values <= kth
+    if np.count_nonzero(keep) > len(values) * k:
+        below, tied = values < kth, values == kth
         keep = below | tied & (tied.cumsum(axis=1) <= k - below.sum(axis=1, keepdims=True))
-    return np.asarray(
-        candidates[keep[filled]].reshape(rows, k) - np.arange(rows)[:, None] * columns
-    )
+    return keep

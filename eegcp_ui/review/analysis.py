@@ -147,9 +147,11 @@ class Analysis:
         for name, probs in zip(self.card.classes, self.probs.T, strict=True):
             table[f"prob_{name}"] = probs
         for place, rule in enumerate(self.rules):
-            kinds, which = np.unique(self.sets(alpha, place), axis=0, return_inverse=True)
-            names = ["|".join(np.array(self.card.classes)[kind]) for kind in kinds]
-            table[f"set_{rule.method}"] = np.array(names, object)[which.ravel()]
+            sets = self.sets(alpha, place)
+            codes = sets @ (1 << np.arange(sets.shape[1], dtype=np.uint64))
+            _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)
+            names = ["|".join(np.array(self.card.classes)[kind]) for kind in sets[firsts]]
+            table[f"set_{rule.method}"] = np.array(names, object)[which]
         return pd.DataFrame(table)
 
     def _p_values(

@@ -1,7 +1,9 @@
 """Merges windows into the stretches that a reader walks: episodes, doubts and disagreements."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,10 +93,11 @@ def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[
 def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int | None) -> Episode:
     spec, classes = analysis.spec, analysis.card.classes
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
-    held, probs = sets[ok], analysis.probs[ok].mean(axis=0)
-    typical = held[:, column].copy() if column is not None else held.sum(axis=1) != 1
-    typical |= not typical.any()
-    members = sorted(_commonest(held[typical]), key=lambda c: c != column)
+    probs, kinds = analysis.probs[ok].sum(axis=0) / len(ok), Counter(map(tuple, sets[ok].tolist()))
+    doubted = {kind: count for kind, count in kinds.items() if sum(kind) != 1}
+    typical = doubted if column is None else [kind for kind in kinds if kind[column]]
+    commonest = max(typical or kinds, key=kinds.__getitem__)
+    members = sorted(compress(range(len(classes)), commonest), key=lambda c: c != column)
     margin_s = (spec.window_s - spec.step_s) / 2  # a window speaks for its middle
     return Episode(
         start_s=first * spec.step_s + margin_s,
@@ -102,15 +105,10 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
         label=UNSURE if column is None else classes[column],
         members=tuple(classes[c] for c in members),
         confidence=float(probs.max() if column is None else probs[column]),
-        doubt=float(np.mean(held.sum(axis=1) != 1)),
+        doubt=sum(doubted.values()) / len(ok),
         first=first,
         stop=stop,
     )
-
-
-def _commonest(sets: Bools) -> list[int]:
-    kinds, counts = np.unique(sets, axis=0, return_counts=True)
-    return list(np.flatnonzero(kinds[counts.argmax()]))
 
 
 def louder_side(recording: Recording, episode: Episode) -> str | None:

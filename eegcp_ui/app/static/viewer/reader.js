@@ -11,6 +11,7 @@ const SHORTEST_OVERVIEW_S = 60;
 export class Reader {
   #listeners = [];
   #timers = new Map();
+  #opened = performance.now();
   #stopping = new AbortController();
 
   constructor(root, api, about, emit) {
@@ -56,6 +57,11 @@ export class Reader {
     Object.assign(this.view, changes);
     this.announce(...changed);
     this.later("save", 450, () => this.save());
+  }
+
+  /** Between redrawings as the overview fills in: brief while a cache may, then sparing the paging. */
+  get pause_ms() {
+    return Math.min(1500, 200 + this.about.duration_s / 150, 50 + (performance.now() - this.#opened) / 10);
   }
 
   /** Runs `task` after `ms`, unless another of the same name comes first. */

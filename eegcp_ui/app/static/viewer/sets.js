@@ -54,7 +54,7 @@ export class Sets {
     }
     this.progress = news.progress;
     reader.announce("progress", ...(news.chunks.length || ended ? ["sets"] : []));
-    if (news.progress.running) reader.later("sets", news.cursor ? 300 : 50, this.refresh);
+    if (news.progress.running) reader.later("sets", news.cursor ? reader.pause_ms : 50, this.refresh);
   }
 
   async #loadModel(comparison) {
