@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: install
 	$(BIN)/eegcp view $(ARGS)
 
+# Two workers with a thread each: browser tests mostly wait, and torch's idle threads spin.
 test: install
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 install: .venv/installed
 

@@ -12,7 +12,8 @@ import torch
 from eegcp_ui.cli.main import main
 from eegcp_ui.model.plain import PlainContraWR
 from eegcp_ui.model.spec import InputSpec
-from tests.eeg import write_seizures
+from tests.edf_files import noise, write_edf
+from tests.eeg import with_seizures
 from tests.labelled_folders import write_folder
 
 CHECKOUT = Path(__file__).parents[1]
@@ -30,7 +31,7 @@ def blocks(page, language):
 def home(tmp_path_factory):
     """The files that the examples name."""
     home = tmp_path_factory.mktemp("home")
-    write_seizures(home / "night.edf")
+    write_edf(home / "night.edf", with_seizures(120, [(40, 70)]) | noise(["ECG"], 120))
     (home / "night.csv").write_text("start,end,label\n40,70,seizure\n")
     write_folder(home / "ward")
     write_folder(home / "clinic", people=3, first=20)

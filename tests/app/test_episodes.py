@@ -32,7 +32,7 @@ def test_from_the_folder_through_the_list_to_a_verdict_and_labels(
 
     page = new_tab()
     page.goto(dashboard)
-    page.get_by_role("button", name="ward").click()
+    page.get_by_role("button", name="ward", exact=True).click()
     expect(page.get_by_text(f"14 min 00 s · {count} episodes · none reviewed")).to_be_visible()
     expect(page.get_by_text("not an EDF")).to_be_visible()
     page.get_by_role("button", name="night.edf").click()
