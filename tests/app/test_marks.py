@@ -14,6 +14,13 @@ def has_marks(page, count):
     expect(v.viewer(page)).to_have_attribute("data-marks", str(count))
 
 
+def set_write_version(database, version):
+    """In place: were the file empty for a moment, the server might begin a new database in it."""
+    with database.open("r+b") as file:
+        file.seek(18)
+        file.write(bytes([version]))
+
+
 def mark_span(page, note, start_s, length_s):
     page.keyboard.press("m")
     for text in (note, start_s, length_s):
@@ -101,12 +108,11 @@ def test_two_tabs_share_marks_which_calibrate_and_outlast_a_refusal(new_tab, tmp
         expect(own).to_have_count(0)
 
         database = data / "marks.sqlite"
-        content = database.read_bytes()
-        database.write_bytes(content[:18] + b"\3" + content[19:])  # SQLite may now only read it
+        set_write_version(database, 3)  # SQLite may now only read it
         mark_span(two, NOTE, 60, 5)
         expect(two.get_by_role("dialog")).to_contain_text("cannot be read or saved")
         expect(two.get_by_role("textbox", name="Note")).to_have_value(NOTE)
         has_marks(two, 1)
-        database.write_bytes(content)
+        set_write_version(database, 1)
         two.keyboard.press("Enter")
         has_marks(two, 2)
