@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eegcp_ui.app.access import GRANT
 from eegcp_ui.bundle import Bundle, load_bundle, shipped_bundles
-from eegcp_ui.errors import BundleError, EegcpError, RecordingError
+from eegcp_ui.errors import BundleError, EegcpError
 from eegcp_ui.model.spec import check_suits
 from eegcp_ui.recording import Recording
 from eegcp_ui.review.job import when_free
@@ -36,19 +36,15 @@ def bundle_for(name: str) -> Bundle:
     return load_bundle(offered()[name])
 
 
-def check_choice(name: str, recording: Recording) -> None:
-    """Refuse a bundle that cannot read the recording, and name one that can."""
-    try:
-        check_suits(recording, bundle_for(name).card.input)
-    except RecordingError as error:
-        for other in offered():
-            with suppress(EegcpError, OSError):
-                check_suits(recording, (card := bundle_for(other).card).input)
-                if not card.simulated:
-                    break
-        else:
-            raise
-        raise RecordingError(f"{error} Choose the model “{other}”, which can read it.") from None
+def one_that_suits(recording: Recording) -> str | None:
+    """The first bundle of real EEG that can read the recording."""
+    for name in offered():
+        with suppress(EegcpError, OSError):
+            card = bundle_for(name).card
+            check_suits(recording, card.input)
+            if not card.simulated:
+                return name
+    return None
 
 
 def warm_up(name: str) -> None:

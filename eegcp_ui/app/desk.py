@@ -15,10 +15,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from eegcp_ui.app.bundles import bundle_for, check_choice
+from eegcp_ui.app.bundles import bundle_for, one_that_suits
 from eegcp_ui.app.text import encodable
 from eegcp_ui.app.view import Comparison, View
-from eegcp_ui.errors import EegcpError
+from eegcp_ui.errors import EegcpError, RecordingError
 from eegcp_ui.recording import Recording
 from eegcp_ui.recording.labels import Label, labels_beside
 from eegcp_ui.review.analysis import Analysis
@@ -103,11 +103,15 @@ class Desk:
         comparison = comparison or self.view.comparison
         with self._lock:
             if comparison not in self._analyses:
-                check_choice(comparison.model, self.recording)
                 bundle = bundle_for(comparison.model)
                 options = (comparison.score, comparison.by_class)
                 rules = [Rule.of(bundle, method, *options) for method in comparison.methods]
-                work = Analysis(self.recording, bundle, rules, self.store)
+                try:
+                    work = Analysis(self.recording, bundle, rules, self.store)
+                except RecordingError as error:
+                    other = one_that_suits(self.recording)
+                    hint = f" Choose the model “{other}”, which can read it." if other else ""
+                    raise RecordingError(f"{error}{hint}") from None
                 if comparison.personal:
                     work.personalise(personal_windows(self.book, self.sample_hash, bundle))
                 if len(self._analyses) == _MOST_ANALYSES:

@@ -30,9 +30,7 @@ class Episode:
     start_s: float
     stop_s: float
     label: str  # a class, or UNSURE
-    members: tuple[
-        str, ...
-    ]  # its commonest set that holds its class, which comes first, or is unsure
+    members: tuple[str, ...]  # its commonest set, with its own class first
     confidence: float  # the model's mean probability for its class, or else for its top class
     doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
@@ -93,7 +91,8 @@ def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[
 def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int | None) -> Episode:
     spec, classes = analysis.spec, analysis.card.classes
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
-    probs, kinds = analysis.probs[ok].sum(axis=0) / len(ok), Counter(map(tuple, sets[ok].tolist()))
+    probs = analysis.probs[ok].mean(axis=0)
+    kinds = Counter(map(tuple, sets[ok].tolist()))
     doubted = {kind: count for kind, count in kinds.items() if sum(kind) != 1}
     typical = doubted if column is None else [kind for kind in kinds if kind[column]]
     commonest = max(typical or kinds, key=kinds.__getitem__)
