@@ -26,7 +26,7 @@ FINDING_COLUMNS = (
 )
 MARK_COLUMNS = ("Start", "Length", "Label", "Note", "By", "Made")
 GLOSSARY = (
-    "Set: the classes that most of its windows’ sets hold. Confidence: the model’s mean "
+    "Set: its commonest set, with its own class first. Confidence: the model’s mean "
     "probability for its class, or for its top class if unsure; it is not the chance that the "
     "finding is real. Doubt: the share of its windows whose set is not one class. Louder side: "
     "the hemisphere with more power as it begins, which is no localisation."
