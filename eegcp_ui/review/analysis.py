@@ -53,7 +53,7 @@ class Analysis:
         self.unfamiliar = np.zeros(self.count, bool)
         # Windows that overlap one of the patient's own calibration windows. Marks never judge them.
         self.calibrating = np.zeros(self.count, bool)
-        self.basis = Basis()
+        self.basis = Basis()  # replaced only when it changes
         self.finished: list[int] = []  # chunks in the order computed; one may come again
         self._bases: dict[int, Basis] = {}
         self._basis_lock = threading.Lock()
@@ -61,7 +61,7 @@ class Analysis:
         self._store = store
 
     def pending(self) -> list[int]:
-        return [chunk for chunk in range(self.n_chunks) if self._bases.get(chunk) != self.basis]
+        return [chunk for chunk in range(self.n_chunks) if self._bases.get(chunk) is not self.basis]
 
     def rows(self, chunk: int) -> slice:
         return slice(chunk * self._per_chunk, min((chunk + 1) * self._per_chunk, self.count))
@@ -69,7 +69,8 @@ class Analysis:
     def personalise(self, personal: Personal | None) -> None:
         """Let a patient's marks join the bank, or leave it. Every chunk is then pending again."""
         with self._basis_lock:
-            self.basis = replace(self.basis, personal=personal)
+            if personal != self.basis.personal:
+                self.basis = replace(self.basis, personal=personal)
 
     def finish(self, progress: Callable[[float], None] | None = None) -> None:
         while pending := self.pending():
@@ -81,7 +82,9 @@ class Analysis:
         arrays = self._inferred(chunk)
         twins = set(self.bundle.bank.patients[arrays["twins"]].tolist())
         with self._basis_lock:
-            basis = self.basis = replace(self.basis, left_out=self.basis.left_out | twins)
+            if twins - self.basis.left_out:
+                self.basis = replace(self.basis, left_out=self.basis.left_out | twins)
+            basis = self.basis
         rows, ok = self.rows(chunk), arrays["status"] == 0
         probs, embeddings = arrays["probs"][ok], arrays["embeddings"][ok]
 
@@ -168,10 +171,10 @@ class Analysis:
         return np.stack([of(rule) for rule in self.rules])
 
     def _overlapping(self, own: Personal | None, chunk: int, arrays: Arrays) -> NDArray[np.bool_]:
-        starts_s = self.starts_s[self.rows(chunk)]
-        if own is None:
-            return np.zeros(len(starts_s), bool)
         ok = arrays["status"] == 0
+        if own is None:
+            return np.zeros_like(ok)
+        starts_s = self.starts_s[self.rows(chunk)]
         # Another file of the patient's may hold the same stretch of EEG.
         copies_s = starts_s[ok][among(self.bundle, arrays["embeddings"][ok], own.bank.embeddings)]
         marked_s = np.r_[own.bank.starts_s[own.here], copies_s]

@@ -1,7 +1,7 @@
 """Merges windows into the stretches that a reader walks: episodes, doubts and disagreements."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -66,26 +66,37 @@ def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
     return sorted(episodes, key=lambda episode: episode.start_s)
 
 
-def find_unsure(analysis: Analysis, alpha: float, episodes: Sequence[Episode]) -> list[Episode]:
-    """What the sets do not clear: outside episodes, where a set is not the background alone."""
-    card, sets = analysis.card, analysis.sets(alpha)
-    cleared = (sets == (np.array(card.classes) == card.background)).all(axis=1) & sets.any(axis=1)
-    taken = np.zeros(analysis.count, bool)
-    for episode in episodes:
-        taken[episode.first : episode.stop] = True
-    spans = _stretches(analysis, (analysis.status == 0) & ~cleared & ~taken, taken)
-    return [_episode(analysis, sets, *span, None) for span in spans]
+class Unsure:
+    """What the sets do not clear: outside episodes, where a set is not the background alone.
+
+    Days of EEG have thousands, so each is described only when it is asked for.
+    """
+
+    def __init__(self, analysis: Analysis, alpha: float, episodes: Sequence[Episode]) -> None:
+        card, sets = analysis.card, analysis.sets(alpha)
+        background = np.array(card.classes) == card.background
+        cleared = (sets == background).all(axis=1) & background.any()
+        taken = np.zeros(analysis.count, bool)
+        for episode in episodes:
+            taken[episode.first : episode.stop] = True
+        self.spans = _stretches(analysis, (analysis.status == 0) & ~cleared & ~taken, taken)
+        self._analysis, self._sets = analysis, sets
+
+    def describe(self, span: tuple[int, int]) -> Episode:
+        return _episode(self._analysis, self._sets, *span, None)
+
+    def __iter__(self) -> Iterator[Episode]:
+        return map(self.describe, self.spans)
 
 
 def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[int, int]]:
-    step_s, barriers = analysis.spec.step_s, barriers | (analysis.status == GAP)
-    joined: list[tuple[int, int]] = []
-    for first, stop in runs(flags):
-        lapse = barriers[joined[-1][1] : first] if joined else None
-        if lapse is not None and len(lapse) * step_s <= BRIDGE_S and not lapse.any():
-            first = joined.pop()[0]
-        joined.append((first, stop))
-    return [(first, stop) for first, stop in joined if flags[first:stop].sum() * step_s >= LEAST_S]
+    step_s, places = analysis.spec.step_s, np.flatnonzero(flags)
+    passed = np.cumsum((barriers | (analysis.status == GAP)) & ~flags)[places]
+    apart = ((np.diff(places) - 1) * step_s > BRIDGE_S) | (np.diff(passed) > 0)
+    edges = np.r_[0, np.flatnonzero(apart) + 1, len(places)]
+    kept = np.diff(edges) * step_s >= LEAST_S
+    firsts, stops = places[edges[:-1][kept]], places[edges[1:][kept] - 1] + 1
+    return list(zip(firsts.tolist(), stops.tolist(), strict=True))
 
 
 def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int | None) -> Episode:

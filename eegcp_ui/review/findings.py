@@ -11,7 +11,7 @@ import numpy as np
 from eegcp_ui.bundle.card import Card
 from eegcp_ui.recording.labels import Label, class_of
 from eegcp_ui.review.analysis import Analysis
-from eegcp_ui.review.episodes import Episode, find_episodes, find_unsure
+from eegcp_ui.review.episodes import Episode, Unsure, find_episodes
 from eegcp_ui.review.marks import REJECTED, Mark
 
 Verdict = Literal["unreviewed", "confirmed", "rejected", "relabelled"]
@@ -100,8 +100,27 @@ class Review:
 
     @cached_property
     def unsure(self) -> list[Finding]:
-        sure = [finding.episode for finding in self.episodes]
-        return [self.verdicts.on(each) for each in find_unsure(self.analysis, self.alpha, sure)]
+        return [self.verdicts.on(each) for each in self._unsure]
+
+    @cached_property
+    def _unsure(self) -> Unsure:
+        return Unsure(self.analysis, self.alpha, [finding.episode for finding in self.episodes])
+
+    def spans(self, unsure: bool) -> list[tuple[int, int]]:
+        """The (first, stop) windows of each episode, or of each unsure stretch."""
+        if unsure:
+            return self._unsure.spans
+        return [(finding.episode.first, finding.episode.stop) for finding in self.episodes]
+
+    def at(self, index: int) -> Finding | None:
+        """The episode or unsure stretch that holds a window."""
+        for finding in self.episodes:
+            if finding.episode.first <= index < finding.episode.stop:
+                return finding
+        for first, stop in self._unsure.spans:
+            if first <= index < stop:
+                return self.verdicts.on(self._unsure.describe((first, stop)))
+        return None
 
     @property
     def rejection(self) -> str:
@@ -132,7 +151,7 @@ class Review:
     def workload(self) -> Workload:
         analysis = self.analysis
         to_read = np.zeros(analysis.count, bool)
-        for finding in (*self.episodes, *self.unsure):
-            to_read[finding.episode.first : finding.episode.stop] = True
+        for first, stop in self.spans(unsure=False) + self.spans(unsure=True):
+            to_read[first:stop] = True
         parts = (to_read, ~to_read & (analysis.status == 0), ~to_read & (analysis.status != 0))
         return Workload(*(float(part.sum() * analysis.spec.step_s) for part in parts))

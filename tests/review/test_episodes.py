@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eegcp_ui.recording import open_recording
-from eegcp_ui.review.episodes import BRIDGE_S, LEAST_S, find_episodes, find_unsure, louder_side
+from eegcp_ui.review.episodes import BRIDGE_S, LEAST_S, Unsure, find_episodes, louder_side
 from tests.eeg import write_seizures
 from tests.reviews import dictated
 
@@ -38,7 +38,7 @@ def test_an_episode_needs_a_likely_class_and_runs_on_while_its_set_is_that_class
     analysis.probs[18:] = 0.5  # the sets stay as they were
     episodes = find_episodes(analysis, 0.1)
     assert spans(episodes) == [(10, 30)]
-    assert spans(find_unsure(analysis, 0.1, episodes)) == [(60, 80)]
+    assert spans(Unsure(analysis, 0.1, episodes)) == [(60, 80)]
 
 
 def test_a_small_alpha_adds_doubt_to_an_episode_but_does_not_lose_it(recording):
@@ -49,7 +49,7 @@ def test_a_small_alpha_adds_doubt_to_an_episode_but_does_not_lose_it(recording):
 
 def test_an_unsure_stretch_names_its_unsure_set_though_most_of_it_is_cleared(recording):
     analysis = dictated(recording, unsure=[(10, 12), (20, 22)])
-    (stretch,) = find_unsure(analysis, 0.1, [])
+    (stretch,) = Unsure(analysis, 0.1, [])
     assert (stretch.start_s, stretch.stop_s) == (10, 22)
     assert stretch.members == ("background", "seizure")
     assert stretch.doubt == pytest.approx(4 / 12)
@@ -69,7 +69,7 @@ some_spans = st.lists(st.tuples(st.integers(0, 120), st.integers(1, 20)), max_si
 def test_stretches_never_overlap_and_leave_out_no_long_run(recording, seizures, unsure):
     analysis = dictated(recording, seizures, unsure)
     episodes = find_episodes(analysis, 0.1)
-    listed = sorted(episodes + find_unsure(analysis, 0.1, episodes), key=lambda it: it.first)
+    listed = sorted([*episodes, *Unsure(analysis, 0.1, episodes)], key=lambda it: it.first)
     assert all(one.stop <= other.first for one, other in pairwise(listed))
     left = analysis.sets(0.1)[:, 1].copy()
     for stretch in listed:

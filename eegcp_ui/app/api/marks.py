@@ -11,7 +11,6 @@ from eegcp_ui.app.view import Seconds
 from eegcp_ui.errors import EegcpError
 from eegcp_ui.review import personal, promises
 from eegcp_ui.review.episodes import UNSURE, louder_side
-from eegcp_ui.review.findings import Finding, Review
 from eegcp_ui.review.marks import Mark, Origin
 from eegcp_ui.review.times import spoken_length
 
@@ -49,7 +48,7 @@ class VerdictQuery(WindowQuery):
 
 def add_verdict(desk: Desk, query: VerdictQuery) -> dict[str, int]:
     review = desk.review(query.alpha, query.comparison)
-    if not (finding := _finding_at(review, query.index)):
+    if not (finding := review.at(query.index)):
         raise EegcpError("The selected window is in no episode: N goes to one, and M marks a span.")
     episode, classes = finding.episode, review.analysis.card.classes
     if isinstance(query.verdict, int):
@@ -100,17 +99,18 @@ def suggestion(desk: Desk, query: ModelQuery) -> dict[str, int]:
 def finding(desk: Desk, query: WindowQuery) -> dict[str, Any] | None:
     """The episode or unsure stretch that holds a window."""
     review = desk.review(query.alpha, query.comparison)
-    if not (found := _finding_at(review, query.index)):
+    if not (found := review.at(query.index)):
         return None
     episode, unsure = found.episode, found.episode.label == UNSURE
-    among = review.unsure if unsure else review.episodes
+    among = review.spans(unsure)
+    number = among.index((episode.first, episode.stop)) + 1
     facts = [
         None if unsure else episode.label,
         spoken_length(episode.stop_s - episode.start_s),
         louder_side(desk.recording, episode),
     ]
     return {
-        "title": f"{'Unsure' if unsure else 'Episode'} {among.index(found) + 1} of {len(among)}",
+        "title": f"{'Unsure' if unsure else 'Episode'} {number} of {len(among)}",
         "facts": ", ".join(filter(None, facts)),
         "unsure": unsure,
         "verdict": found.mark and found.outcome,
@@ -120,10 +120,3 @@ def finding(desk: Desk, query: WindowQuery) -> dict[str, Any] | None:
             if name in episode.members and name != review.rejection
         ][:2],
     }
-
-
-def _finding_at(review: Review, index: int) -> Finding | None:
-    def holding(findings: list[Finding]) -> Finding | None:
-        return next((f for f in findings if f.episode.first <= index < f.episode.stop), None)
-
-    return holding(review.episodes) or holding(review.unsure)

@@ -180,9 +180,7 @@ def next_stop(desk: Desk, query: NextQuery) -> dict[str, int]:
     if query.target == "disagreement":
         spans = disagreements(job.work, query.alpha)
     else:
-        review = Review(job.work, query.alpha)
-        findings = review.episodes if query.target == "episode" else review.unsure
-        spans = [(finding.episode.first, finding.episode.stop) for finding in findings]
+        spans = Review(job.work, query.alpha).spans(unsure=query.target != "episode")
     if query.direction > 0:
         found = min((first for first, _ in spans if first > query.index), default=None)
     else:

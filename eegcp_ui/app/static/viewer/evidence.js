@@ -40,7 +40,7 @@ export function evidencePanel(reader) {
     const start_s = sets.selected * model.step_s;
     fill(heading, `${clock.day(start_s)}${clock.at(start_s)} – ${clock.at(start_s + model.window_s)}`);
     rows.forEach((row, side) => {
-      const kind = sets.kinds(side)(sets.selected);
+      const kind = sets.kind(side, sets.selected);
       const members = kind === PENDING || kind === NO_SET ? [] : sets.members(side, sets.selected);
       const words = [members.map((c) => chip(model, c)), kind < ONE_CLASS && h("span.muted", {}, nameOf(model, kind))];
       const tab = row.firstChild ?? h("button.tab", { title: "Show this method’s evidence", onclick: () => refocus({ side }) });

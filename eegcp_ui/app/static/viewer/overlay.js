@@ -12,13 +12,12 @@ export function drawSets(pen, paper, sets) {
   const { model } = sets;
   model.titles.forEach((title, rule) => {
     const top = rule * (CELL + 1);
-    const kindAt = sets.kinds(rule);
     text(pen, title, 8, top + CELL / 2, colour.text, "left", paper.left - 12);
     for (let index = sets.nearest(paper.start_s); index <= sets.nearest(paper.stop_s); index++) {
       const left = Math.round(Math.max(paper.left, paper.xOf(sets.centre(index - 0.5))));
       const right = Math.round(Math.min(paper.right, paper.xOf(sets.centre(index + 0.5))));
       if (right <= left) continue;
-      const kind = kindAt(index);
+      const kind = sets.kind(rule, index);
       pen.fillStyle = fillOf(pen, model, kind);
       pen.fillRect(left, top, right - left - 1, CELL);
       const members = kind === UNSURE && sets.members(rule, index).map((c) => model.classes[c].name).join("|");

@@ -11,7 +11,7 @@ const SHORTEST_OVERVIEW_S = 60;
 export class Reader {
   #listeners = [];
   #timers = new Map();
-  #opened = performance.now();
+  #polls = new Map();
   #stopping = new AbortController();
 
   constructor(root, api, about, emit) {
@@ -59,9 +59,12 @@ export class Reader {
     this.later("save", 450, () => this.save());
   }
 
-  /** Between redrawings as the overview fills in: brief while a cache may, then sparing the paging. */
-  get pause_ms() {
-    return Math.min(1500, 200 + this.about.duration_s / 150, 50 + (performance.now() - this.#opened) / 10);
+  /** Asks after a job again: soon if its pace says that it will end soon, and else sparing the paging. */
+  poll(name, share_done, task) {
+    const [now, [then, before]] = [performance.now(), this.#polls.get(name) ?? [0, 0]];
+    this.#polls.set(name, [now, share_done]);
+    const left_ms = share_done > before ? ((now - then) * (1 - share_done)) / (share_done - before) : 4 * (now - then);
+    this.later(name, before ? clamp(left_ms / 4, 50, 1500) : 100, task);
   }
 
   /** Runs `task` after `ms`, unless another of the same name comes first. */

@@ -2,7 +2,7 @@
 import { clamp, line, surface, text } from "../shared/canvas.js";
 import { colour, themed } from "../shared/theme.js";
 import { fillOf, markColour } from "./looks.js";
-import { ONE_CLASS, PENDING } from "./sets.js";
+import { PENDING } from "./sets.js";
 
 export const GUTTER = 84;
 export const MARGIN = 46;
@@ -28,13 +28,10 @@ function eachBin({ sets, span: [from_s, to_s] }, width, draw) {
 
 /** Stacks the kinds of set in each bin by their share, giving the rarest a visible height. */
 function ribbon(pen, reader, rule, top, width) {
-  const { model } = reader.sets;
-  const kindAt = reader.sets.kinds(rule);
-  const counts = new Uint32Array(ONE_CLASS + model.classes.length);
-  const boxes = Array.from(counts, () => []);
+  const { model, kinds, step } = reader.sets;
+  const boxes = Array.from({ length: kinds[rule].kinds }, () => []);
   eachBin(reader, width, (x, wide, first, stop) => {
-    counts.fill(0);
-    for (let index = first; index < stop; index++) counts[kindAt(index)]++;
+    const counts = kinds[rule].count(first, stop, step);
     const present = counts.reduce((sum, count) => sum + (count > 0), 0);
     const least = Math.min(LEAST, ROW / present);
     let y = top;
@@ -55,12 +52,11 @@ function ribbon(pen, reader, rule, top, width) {
   });
 }
 
-/** A thin bar wherever `holds(index)` is true of a window, darker where it is of more. */
-function ticks(pen, reader, top, width, style, holds) {
+/** A thin bar wherever a tally has a window of kind 1, darker where it has more. */
+function ticks(pen, reader, top, width, style, tally, step) {
   pen.fillStyle = style;
   eachBin(reader, width, (x, wide, first, stop) => {
-    let count = 0;
-    for (let index = first; index < stop; index++) count += holds(index);
+    const [, count] = tally.count(first, stop, step);
     if (!count) return;
     pen.globalAlpha = 0.35 + (0.65 * count) / (stop - first);
     pen.fillRect(x, top, wide, 3);
@@ -80,10 +76,11 @@ function marks(pen, { marks, sets, span: [from_s, to_s] }, top, width) {
 function labels(pen, reader, top, width) {
   const { model, truth } = reader.sets;
   eachBin(reader, width, (x, wide, first, stop) => {
-    let shown;
-    for (let index = first; index < stop && (shown?.quiet ?? true); index++) shown = model.classes[truth.classes[index]] ?? shown;
-    if (!shown) return;
-    pen.fillStyle = themed(shown.colour);
+    // The commonest label, but any other before the background.
+    const counts = truth.labels.count(first, stop);
+    const claims = model.classes.map(({ quiet }, c) => (quiet ? Math.min(0.5, counts[c]) : counts[c]));
+    if (!claims.some(Boolean)) return;
+    pen.fillStyle = themed(model.classes[claims.indexOf(Math.max(...claims))].colour);
     pen.fillRect(x, top, wide, THIN);
   });
 }
@@ -100,10 +97,10 @@ export function drawRibbons(canvas, size, reader) {
     if (!sets.model) continue;
     text(pen, sets.model.titles[rule], 8, top + ROW / 2, colour.text, "left", GUTTER - 12);
     ribbon(pen, reader, rule, top, width);
-    if (sets.truth) ticks(pen, reader, top + ROW - 3, width, colour.text, sets.misses(rule));
+    if (sets.truth) ticks(pen, reader, top + ROW - 3, width, colour.text, sets.truth.misses[rule], sets.step);
   }
   const top = 2 * (ROW + 2) + 5;
-  if (sets.model) ticks(pen, reader, top - 5, width, colour.unsure, (index) => sets.unfamiliar[index]);
+  if (sets.model) ticks(pen, reader, top - 5, width, colour.unsure, sets.strangers);
   pen.font = pen.font.replace("12px", "11px");
   text(pen, "Marks", 8, top + THIN / 2, colour.muted);
   line(pen, GUTTER, top + THIN / 2, GUTTER + width, top + THIN / 2, colour.line, [2, 3]);

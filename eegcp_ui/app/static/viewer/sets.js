@@ -4,6 +4,7 @@
 // class in the set. Moving α therefore needs no request.
 import { clamp } from "../shared/canvas.js";
 import { getJson, latestOnly, postJson } from "../shared/requests.js";
+import { Tally } from "./tally.js";
 
 /** What a set looks like, where it is not one class (whose kind is `ONE_CLASS` + its index). */
 export const [PENDING, NO_SET, EMPTY, UNSURE, ONE_CLASS] = [0, 1, 2, 3, 4];
@@ -14,7 +15,7 @@ export class Sets {
   model = null;
   problem = null;
   progress = null;
-  /** The recording's own labels, once it is analysed: {classes, coverage}. */
+  /** The recording's own labels, once it is analysed: {coverage, labels, misses}. */
   truth = null;
   #loaded = null;
   #cursor = 0;
@@ -45,16 +46,18 @@ export class Sets {
       this.status.set(status, first);
       this.unfamiliar.set(unfamiliar, first);
       levels.forEach((part, rule) => this.levels[rule].set(part, first * this.model.classes.length));
+      for (const tally of [...this.kinds, this.strangers]) tally.forget(first, first + status.length);
     }
     this.#cursor = news.cursor;
     const ended = !news.progress.running && (news.chunks.length > 0 || this.progress?.running);
     if (ended) {
-      this.truth = await reader.askPacked("truth", { comparison });
+      const truth = await reader.askPacked("truth", { comparison });
       if (comparison !== reader.view.comparison) return;
+      this.truth = truth && this.#tallied(truth);
     }
     this.progress = news.progress;
     reader.announce("progress", ...(news.chunks.length || ended ? ["sets"] : []));
-    if (news.progress.running) reader.later("sets", news.cursor ? reader.pause_ms : 50, this.refresh);
+    if (news.progress.running) reader.poll("sets", news.progress.share_done, this.refresh);
   }
 
   async #loadModel(comparison) {
@@ -69,6 +72,8 @@ export class Sets {
       this.status = new Uint8Array(model.count).fill(NOT_YET);
       this.unfamiliar = new Uint8Array(model.count);
       this.levels = model.titles.map(() => new Uint8Array(model.count * model.classes.length));
+      this.kinds = this.#byRule(ONE_CLASS + model.classes.length, (rule, index, step) => this.kind(rule, index, step));
+      this.strangers = new Tally(2, (index) => this.unfamiliar[index]);
       this.#cursor = 0;
     }
     reader.announce("model");
@@ -111,22 +116,34 @@ export class Sets {
     return [...this.model.classes.keys()].filter((c) => this.levels[rule][index * length + c] > this.step);
   }
 
-  /** A function from a window's index to whether its set misses its label, at the present α. */
-  misses(rule) {
-    const [labels, levels, step, n] = [this.truth.classes, this.levels[rule], this.step, this.model.classes.length];
-    return (index) => labels[index] < n && levels[index * n + labels[index]] <= step;
+  /** The kind of a window's set. */
+  kind(rule, index, step = this.step) {
+    if (this.status[index]) return this.status[index] === NOT_YET ? PENDING : NO_SET;
+    const [levels, n] = [this.levels[rule], this.model.classes.length];
+    let kind = EMPTY;
+    for (let c = 0; c < n; c++) {
+      if (levels[index * n + c] > step) kind = kind === EMPTY ? ONE_CLASS + c : UNSURE;
+    }
+    return kind;
   }
 
-  /** A function from a window's index to the kind of its set, at the present α. */
-  kinds(rule) {
-    const [status, levels, step, n] = [this.status, this.levels[rule], this.step, this.model.classes.length];
-    return (index) => {
-      if (status[index]) return status[index] === NOT_YET ? PENDING : NO_SET;
-      let kind = EMPTY;
-      for (let c = 0; c < n; c++) {
-        if (levels[index * n + c] > step) kind = kind === EMPTY ? ONE_CLASS + c : UNSURE;
-      }
-      return kind;
-    };
+  /** A tally for each rule, of something that depends on a window's set. */
+  #byRule(kinds, kindAt) {
+    const [steps, n] = [this.reader.about.choices.alpha.length, this.model.classes.length];
+    return this.levels.map((levels, rule) => {
+      const turnAfter = (index, step) => {
+        let next = steps;
+        for (let at = index * n; at < (index + 1) * n; at++) if (levels[at] > step && levels[at] < next) next = levels[at];
+        return next;
+      };
+      return new Tally(kinds, (index, step) => kindAt(rule, index, step), steps, turnAfter);
+    });
+  }
+
+  #tallied({ classes, coverage }) {
+    const { levels } = this;
+    const n = this.model.classes.length;
+    const missed = (rule, index, step) => Number(classes[index] < n && levels[rule][index * n + classes[index]] <= step);
+    return { coverage, labels: new Tally(n + 1, (index) => Math.min(n, classes[index])), misses: this.#byRule(2, missed) };
   }
 }

@@ -50,7 +50,7 @@ export function trends(reader) {
     shown = { span, images };
     draw();
     canvas.dataset.complete = answer.share_done === 1;
-    if (answer.running) reader.later("trends", answer.share_done ? reader.pause_ms : 50, refresh);
+    if (answer.running) reader.poll("trends", answer.share_done, refresh);
   });
 
   reader.once("page", () => {
