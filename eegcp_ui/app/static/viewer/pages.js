@@ -6,11 +6,12 @@ const MOST_KEPT = 24;
 export class Pages {
   #kept = new Map();
   #last_s = 0;
+  #next_s = null;
   #ahead = [];
   #points = 0;
 
-  /** `onArrival` is called when a page that `current` lacked has come. */
-  constructor(reader, onArrival) {
+  /** `onArrival` is called when a page that `current` lacked has come, and `onNext` with the likeliest next one. */
+  constructor(reader, onArrival, onNext) {
     this.reader = reader;
     this.fetchCurrent = latestOnly(async () => {
       const entry = this.#entry(reader.view.start_s);
@@ -19,7 +20,12 @@ export class Pages {
       else reader.say(entry.error.message);
     });
     this.prefetch = latestOnly(async () => {
-      while (this.#ahead.length) await this.#entry(this.#ahead.shift()).arriving;
+      while (this.#ahead.length) {
+        const start_s = this.#ahead.shift();
+        await this.#entry(start_s).arriving;
+        const traces = start_s === this.#next_s && this.#have(start_s);
+        if (traces) onNext(start_s, traces);
+      }
     });
   }
 
@@ -27,7 +33,7 @@ export class Pages {
   current(points) {
     const { start_s, page_s } = this.reader.view;
     this.#points = points;
-    const traces = this.#kept.get(JSON.stringify(this.#query(start_s)))?.traces;
+    const traces = this.#have(start_s);
     if (!traces) return void this.fetchCurrent();
     const moved_s = start_s - this.#last_s;
     const stride_s = moved_s && Math.abs(moved_s) <= page_s ? moved_s : page_s;
@@ -35,8 +41,13 @@ export class Pages {
     this.#ahead = [stride_s, 2 * stride_s, page_s, -page_s, 1, -1]
       .map((offset_s) => start_s + offset_s)
       .filter((time_s) => time_s >= 0 && time_s < this.reader.about.duration_s);
+    [this.#next_s] = this.#ahead;
     this.reader.later("prefetch", 25, this.prefetch); // once this page's frame is out
     return traces;
+  }
+
+  #have(start_s) {
+    return this.#kept.get(JSON.stringify(this.#query(start_s)))?.traces;
   }
 
   #query(start_s) {

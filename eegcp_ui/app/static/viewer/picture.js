@@ -20,7 +20,7 @@ export function savePicture(reader) {
   const { pen } = surface(canvas, { width, height: height + CAPTION + 6 });
   pen.fillStyle = colour.panel;
   pen.fillRect(0, 0, width + 1, height + CAPTION + 7);
-  for (const layer of layers) pen.drawImage(layer, 0, 6, width, height);
+  for (const layer of layers) pen.drawImage(layer, 0, 6, width, layer.getBoundingClientRect().height);
   // A file's name is often the patient's, so the picture leaves it out.
   const caption = [
     about.simulated && "Simulated EEG",

@@ -13,22 +13,49 @@ export function tracePanel(reader) {
   const { view, sets } = reader;
   const canvas = h("canvas.measured", { role: "img", "aria-label": "EEG traces", "data-testid": "traces" });
   const overlay = h("canvas", { "data-testid": "overlay" });
+  const strip = h("canvas.strip"); // the sets, apart, so that α repaints no more than them
   const selection = h(".selection", { hidden: true });
   const reading = h("output.unseen", { "data-testid": "ruler" });
-  const element = h(".paper", {}, selection, canvas, overlay, reading);
-  const pages = new Pages(reader, redraw);
+  const element = h(".paper", {}, selection, canvas, strip, overlay, reading);
+  const pages = new Pages(reader, redraw, drawAhead);
   // `paper` belongs to the page that is painted, which lags the view while one is on its way.
   let [size, paper, ruler, faults, skipped] = [null, null, null, [], 0];
+  /** The next page's {traces, picture}, drawn while the reader reads this one. */
+  let ahead = null;
+
+  function drawAhead(start_s, traces) {
+    if (ahead?.traces === traces || !size.width || !size.height) return;
+    const sheet = new OffscreenCanvas(0, 0);
+    drawPage(surface(sheet, size).pen, paperFor({ view: { ...view, start_s }, montage: reader.montage }, size, skipped), reader, traces);
+    dropAhead();
+    ahead = { traces, picture: sheet.transferToImageBitmap() };
+  }
+
+  function dropAhead() {
+    ahead?.picture.close();
+    ahead = null;
+  }
 
   function redraw() {
     const traces = size && pages.current(2 * Math.ceil((size.width * devicePixelRatio) / 100) * 100);
     if (!traces) return;
     paper = paperFor(reader, size, skipped);
     skipped = paper.skipped;
-    drawPage(surface(canvas, size).pen, paper, reader, traces);
+    const { pen } = surface(canvas, size);
+    if (ahead?.traces === traces) {
+      pen.resetTransform();
+      pen.drawImage(ahead.picture, 0, 0);
+    } else drawPage(pen, paper, reader, traces);
+    redrawSets();
     redrawOverlay();
     reader.root.dataset.startS = paper.start_s;
     reader.announce("page");
+  }
+
+  function redrawSets() {
+    if (!paper) return;
+    const { pen } = surface(strip, { width: size.width, height: paper.top });
+    if (sets.model) drawSets(pen, paper, sets);
   }
 
   function redrawOverlay() {
@@ -36,7 +63,6 @@ export function tracePanel(reader) {
     const { pen } = surface(overlay, size);
     selection.hidden = !sets.model;
     if (sets.model) {
-      drawSets(pen, paper, sets);
       drawFaults(pen, paper, faults);
       const start_s = sets.selected * sets.model.step_s;
       const [left, right] = [start_s, start_s + sets.model.window_s].map((time_s) => clamp(paper.xOf(time_s), paper.left, paper.right));
@@ -57,15 +83,18 @@ export function tracePanel(reader) {
 
   function scroll(rows) {
     skipped += rows;
+    dropAhead();
     redraw();
   }
 
   reader.on("layout", () => (size = canvas.getBoundingClientRect()));
+  reader.on("layout montage hidden uv_per_mm annotations", dropAhead);
   reader.on("layout start_s page_s montage hidden uv_per_mm low_hz high_hz notch_hz", () => {
     ruler = null;
     redraw();
   });
-  reader.on("model sets alpha selected_s marks", redrawOverlay);
+  reader.on("model sets alpha", redrawSets);
+  reader.on("model selected_s marks", redrawOverlay);
   reader.on("sets start_s page_s", () => reader.later("faults", SETTLED_MS, fetchFaults));
   reader.on("annotations", redraw);
   reader.on("rows-up", () => scroll(-paper.room));
