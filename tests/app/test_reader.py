@@ -239,3 +239,56 @@ def test_a_file_that_changes_while_open_says_so(page, folder, fault, cause):
     page.keyboard.press("End")
     expect(page.locator(".toast")).to_contain_text(cause)
     v.at(page, 0)
+
+
+@pytest.mark.parametrize("change", ["Shift", "ArrowUp"])
+def test_a_page_drawn_ahead_is_the_page_that_would_be_drawn(reading, change):
+    def turned(key, start_s):
+        reading.keyboard.press(key)
+        v.at(reading, start_s)
+        return reading.get_by_test_id("traces").evaluate("(canvas) => canvas.toDataURL()")
+
+    reading.evaluate(
+        """() => {
+          const { drawImage } = CanvasRenderingContext2D.prototype;
+          CanvasRenderingContext2D.prototype.drawImage = function (...given) {
+            window.copied ||= this.canvas.dataset.testid === "traces";
+            drawImage.apply(this, given);
+          };
+        }"""
+    )
+    v.explained(reading, 2)
+    reading.keyboard.press(change)
+    reading.wait_for_timeout(500)
+    ahead = turned("ArrowRight", 10)
+    assert reading.evaluate("copied")
+    turned("ArrowRight", 20)
+    reading.evaluate("copied = false")
+    assert turned("ArrowLeft", 10) == ahead
+    assert not reading.evaluate("copied")
+
+
+def test_tallies_equal_a_count_window_by_window(page):
+    rng = np.random.default_rng(0)
+    before, after = rng.integers(0, 11, (2, 500))
+    after[:100], after[300:] = before[:100], before[300:]
+    queries = [
+        [*sorted(rng.integers(0, 501, 2).tolist()), int(rng.integers(10))] for _ in range(200)
+    ]
+    found = page.evaluate(
+        """async ([levels, after, queries]) => {
+          const { Tally } = await import("/api/static/viewer/tally.js");
+          const kindAt = (index, step) => Number(levels[index] > step);
+          const tally = new Tally(2, kindAt, 10, (i, step) => (kindAt(i, step) ? levels[i] : 10));
+          const early = queries.map((query) => tally.count(...query));
+          levels = after;
+          tally.forget(100, 300);
+          return [early, queries.map((query) => tally.count(...query))];
+        }""",
+        [before.tolist(), after.tolist(), queries],
+    )
+    for levels, counts in zip((before, after), found, strict=True):
+        assert counts == [
+            np.bincount(levels[first:stop] > step, minlength=2).tolist()
+            for first, stop, step in queries
+        ]

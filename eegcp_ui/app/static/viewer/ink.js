@@ -16,7 +16,9 @@ export function drawPage(pen, paper, reader, traces) {
   }
   pen.save();
   pen.beginPath();
-  pen.rect(paper.left, paper.top, paper.right - paper.left, paper.bottom - paper.top);
+  // A clip that cuts through pixels doubles the time to draw.
+  const [left, top, right, bottom] = [paper.left, paper.top, paper.right, paper.bottom].map((v) => Math.round(v * devicePixelRatio) / devicePixelRatio);
+  pen.rect(left, top, right - left, bottom - top);
   pen.clip();
   gaps(pen, paper, reader.about.gaps);
   // Lines of one device pixel are the sharpest, and by far the quickest to draw.
