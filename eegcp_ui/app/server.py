@@ -50,6 +50,7 @@ def draw() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App, open_browser: bool = False) -> AsyncIterator[None]:
     exposure.check_exposure()
+    scratch.remove_abandoned()
     # Half the cores stay free for paging. torch and SciPy, imported later, read the environment.
     threads = os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
     threadpool_limits(int(threads))

@@ -82,6 +82,24 @@ def test_streamlit_run_has_the_same_settings_and_leaves_no_upload(new_tab, tmp_p
     assert not list(scratch.rglob("*.edf"))
 
 
+def test_a_new_server_removes_a_killed_ones_upload_and_no_other(new_tab, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    (scratch / "eegcp-of-my-own" / "notes").mkdir(parents=True)
+    env = {"TMPDIR": str(scratch)}
+    with serving(tmp_path, env=env) as server:
+        page = new_tab()
+        page.goto(server.url)
+        v.upload(page, write_edf(tmp_path / "a.edf"))
+        v.at(page, 0)
+        page.close()
+        with serving(tmp_path, env=env):
+            (upload,) = scratch.rglob("*.edf")
+    assert upload.exists()
+    with serving(tmp_path, env=env):
+        assert not upload.exists()
+    assert (scratch / "eegcp-of-my-own" / "notes").exists()
+
+
 # Behind a proxy: it listens on loopback, but answers to a name that others can reach.
 PROXIED = ["--server.allowedHosts", "eeg.invalid", "--server.allowedHosts", "127.0.0.1"]
 
