@@ -66,6 +66,6 @@ def shades(values: NDArray[np.floating], low: float, high: float) -> Shades:
 def _mean_power(columns: Shades, firsts: NDArray[np.integer]) -> Shades:
     # Averaging power, not decibels, keeps a brief burst in sight.
     total = np.add.reduceat(_POWER[columns], firsts)
-    known = np.add.reduceat(columns[..., :1] > 0, firsts, dtype=np.float32)
+    known = np.add.reduceat(columns > 0, firsts, dtype=np.float32)
     with np.errstate(invalid="ignore", divide="ignore"):
         return shades(10 * np.log10(total / known), *trends.DB_RANGE)

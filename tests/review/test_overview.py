@@ -35,3 +35,11 @@ def test_what_is_not_computed_is_blank(overview):
     partial = Overview(overview.recording, Store())
     partial.compute(1)
     assert partial.image(0, 1800, 4).any(axis=(1, 2)).tolist() == [False, False, True, True]
+
+
+def test_frequencies_that_the_rate_cannot_hold_are_blank(tmp_path):
+    path = write_edf(tmp_path / "slow.edf", noise(["C3", "C4"], 120, 20), sfreq=20)
+    overview = Overview(open_recording(path), Store())
+    overview.compute(0)
+    for width in (2, 30):
+        assert (overview.image(0, 120, width).astype(bool) == (trends.FREQS_HZ < 10)).all()
