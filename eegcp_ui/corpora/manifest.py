@@ -8,6 +8,7 @@ from pathlib import Path
 from eegcp_ui.errors import LabelError
 from eegcp_ui.recording.labels import Label
 from eegcp_ui.recording.labels.table import TableRow, read_table
+from eegcp_ui.recording.opening import holds_only_labels
 
 _COLUMNS = {
     "file": r"(edf_)?(file|file_?name|path)|edf|recording",
@@ -50,7 +51,9 @@ def list_entries(folder: Path) -> list[Entry]:
         entries = _from_manifest(manifests[0], files)
     else:
         signals = [f for f in files if not re.search(r"(?i)[_.-](labels|hypnogram)\.edf$", f)]
-        entries = [Entry(file, _owner(file)) for file in signals]
+        entries = [
+            Entry(file, _owner(file)) for file in signals if not holds_only_labels(folder / file)
+        ]
     if not entries:
         raise LabelError(f"{folder} has no EDF files, or its manifest lists none.")
     return entries

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -37,6 +38,14 @@ def open_recording(path: str | PathLike[str], *, require_eeg: bool = True) -> Re
         _derivations=Derivations(channels),
         _annotations=read_annotations(file) if file.stamp[0] <= _READ_AT_ONCE_BYTES else None,
     )
+
+
+def holds_only_labels(path: Path) -> bool:
+    """A hypnogram, or a review's exported annotations, lies among recordings without being one."""
+    with suppress(RecordingError):  # a bad file is reported when its turn comes
+        header = open_records(path).header
+        return bool(header.annotation_signals and not header.signals)
+    return False
 
 
 def _why_no_eeg(channels: Sequence[Channel]) -> str:

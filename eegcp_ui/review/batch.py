@@ -9,10 +9,9 @@ from itertools import chain, count
 from pathlib import Path
 
 from eegcp_ui.bundle import Bundle
-from eegcp_ui.errors import RecordingError
 from eegcp_ui.folders import replacing
 from eegcp_ui.recording import open_recording
-from eegcp_ui.recording.records import open_records
+from eegcp_ui.recording.opening import holds_only_labels
 from eegcp_ui.review.analysis import analyze
 from eegcp_ui.review.exports import EXPORTS
 from eegcp_ui.review.findings import Review
@@ -34,16 +33,8 @@ def recordings_in(paths: Iterable[Path]) -> list[Path]:
 def _below(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if is_recording(path) and not hidden and not path.is_dir() and not _is_labels(path):
+        if is_recording(path) and not hidden and not path.is_dir() and not holds_only_labels(path):
             yield path
-
-
-def _is_labels(path: Path) -> bool:
-    """A hypnogram, or a review's exported annotations, lies among recordings without being one."""
-    with suppress(RecordingError):  # a bad file is listed when its turn comes
-        header = open_records(path).header
-        return bool(header.annotation_signals and not header.signals)
-    return False
 
 
 def analyze_file(

@@ -5,6 +5,8 @@ from eegcp_ui.corpora.corpus import Task
 from eegcp_ui.corpora.readers import read_corpora
 from eegcp_ui.corpora.splits import split_for_training
 from eegcp_ui.errors import EegcpError
+from eegcp_ui.recording.labels import Label
+from eegcp_ui.recording.labels.edf import write_edf_labels
 from tests.edf_files import noise, write_edf
 from tests.labelled_folders import write_folder, write_patient
 
@@ -76,6 +78,13 @@ def test_label_files_and_annotations_label_a_folder_with_no_manifest(tmp_path):
     corpus = read(tmp_path)
     assert corpus.windows.labels.tolist() == LABELS * 2
     assert corpus.windows.patients.tolist() == ["p0"] * 12 + ["q"] * 12
+
+
+def test_exported_annotations_among_the_recordings_are_no_recording(tmp_path):
+    (folder := tmp_path / "p1").mkdir()
+    write_edf(folder / "a.edf", annotations=[(10, 10, "seizure")])
+    write_edf_labels(folder / "a_annotations.edf", [Label(0, 5, "seizure")], None)
+    assert read_corpora([str(tmp_path)]).windows.labels.tolist() == [0, 0, 1, 1, 0, 0]
 
 
 def test_a_label_that_is_no_class_is_left_out_and_named(tmp_path):
