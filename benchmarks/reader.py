@@ -69,8 +69,9 @@ def laps(page, watched, actions, pause_ms):
     return np.array(page.evaluate("laps"))
 
 
-def page_turns(page, short=False, count=100):
-    keys = ["ArrowRight", "ArrowLeft"] if short else ["ArrowRight"]
+def page_turns(page, to_and_fro=False, count=100):
+    """To and fro, no page is the one that was drawn ahead."""
+    keys = ["ArrowRight", "ArrowLeft"] if to_and_fro else ["ArrowRight"]
     presses = [lambda key=key: page.keyboard.press(key) for key in keys] * (count // len(keys))
     page.keyboard.press("Home")
     page.wait_for_timeout(500)
@@ -154,28 +155,37 @@ def review(browser, path, name):
         if SIZES[name][2] > 86400:
             page.wait_for_selector(f"{EVIDENCE}[data-index]")
             figures["While analysing: page turn, ms"] = spread(page_turns(page, count=50))
+            figures["While analysing: to and fro, ms"] = spread(page_turns(page, True, count=50))
             figures["While analysing: α, ms"] = spread(alpha_drags(page))
             figures["While analysing: evidence, ms"] = spread(selections(page))
             if page.get_by_test_id("status").get_attribute("data-complete") == "true":
                 raise RuntimeError("The analysis ended before it could be measured under load.")
         complete(page)
         figures["File chosen to whole overview, s"] = f"{time.monotonic() - began:.1f}"
-        figures["Page turn, ms"] = spread(page_turns(page, short))
+        figures["Page turn, ms"] = "" if short else spread(page_turns(page))
+        figures["Page turn to and fro, ms"] = spread(page_turns(page, True))
         figures["α to painted ribbons, ms"] = spread(alpha_drags(page))
         figures["Far click to painted traces, ms"] = spread(far_clicks(page))
         figures["Window selected to evidence, ms"] = spread(selections(page))
         figures["Server memory, MB"] = f"{process.memory_info().rss / 1e6:.0f}"
         page.close()
-
-        page = new_tab(browser, server.url)
-        page.get_by_role("textbox", name="type a path").wait_for()
-        began = time.monotonic()
-        choose(page, path)
-        complete(page)
-        figures["Reopened to whole overview, s"] = f"{time.monotonic() - began:.1f}"
-        page.close()
+        times = [reopening(browser, server.url, path) for _ in range(5)]
+        figures["Reopened to whole overview, s"] = (
+            f"{np.median(times):.1f} / {np.percentile(times, 95):.1f}"
+        )
     figures["`eegcp view FILE` to first traces, s"] = f"{cold_start(browser, path):.1f}"
     return figures
+
+
+def reopening(browser, url, path):
+    page = new_tab(browser, url)
+    page.get_by_role("textbox", name="type a path").wait_for()
+    began = time.monotonic()
+    choose(page, path)
+    complete(page)
+    took_s = time.monotonic() - began
+    page.close()
+    return took_s
 
 
 def cold_start(browser, path):
