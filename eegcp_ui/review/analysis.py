@@ -173,7 +173,7 @@ class Analysis:
     def _overlapping(self, own: Personal | None, chunk: int, arrays: Arrays) -> NDArray[np.bool_]:
         ok = arrays["status"] == 0
         if own is None:
-            return np.zeros_like(ok)
+            return np.zeros(len(ok), bool)
         starts_s = self.starts_s[self.rows(chunk)]
         # Another file of the patient's may hold the same stretch of EEG.
         copies_s = starts_s[ok][among(self.bundle, arrays["embeddings"][ok], own.bank.embeddings)]

@@ -118,13 +118,13 @@ def tally(review: Review) -> str:
 def workload(review: Review) -> str:
     load = review.workload
     words = (
-        f"At α = {review.alpha:g}, {spoken_length(load.to_read_s)} need reading and "
-        f"{spoken_length(load.set_aside_s)} are set aside."
+        f"At α = {review.alpha:g}, {spoken_length(load.to_read_s)} of EEG needs reading and "
+        f"{spoken_length(load.set_aside_s)} is set aside."
     )
     if load.unjudged_s:
         words += (
-            f" Another {spoken_length(load.unjudged_s)} have no set, for gaps or bad signal: "
-            "the model says nothing of them."
+            f" Another {spoken_length(load.unjudged_s)} has no set, for gaps or bad signal: "
+            "the model says nothing of it."
         )
     return words
 
