@@ -11,6 +11,7 @@ from filelock import BaseFileLock, FileLock
 
 _PREFIX = "eegcp-"
 _IN_USE = "in-use.lock"
+_FILES = "files"
 
 
 @cache
@@ -18,12 +19,13 @@ def _held() -> tuple[TemporaryDirectory[str], BaseFileLock]:
     folder = TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
     lock = FileLock(Path(folder.name, _IN_USE), thread_local=False)
     lock.acquire()
+    Path(folder.name, _FILES).mkdir()  # once the lock is held, so no other server takes it first
     return folder, lock
 
 
 def new_path(suffix: str) -> Path:
     """Under a random name, since a file's own may be the patient's."""
-    folder = Path(_held()[0].name, secrets.token_hex(8))
+    folder = Path(_held()[0].name, _FILES, secrets.token_hex(8))
     folder.mkdir()  # of its own, so that nothing beside a recording passes for its labels
     return folder / f"file{suffix}"
 
@@ -34,8 +36,7 @@ def remove_abandoned() -> None:
     for folder in own.parent.glob(f"{_PREFIX}*"):
         with suppress(OSError):  # a lock that is held raises TimeoutError
             mine = folder != own and folder.lstat().st_uid == own.stat().st_uid
-            # A server that is only starting has yet to take its lock, and has stored nothing.
-            if mine and (folder / _IN_USE).exists() and any(folder.glob("*/")):
+            if mine and (folder / _IN_USE).exists() and (folder / _FILES).exists():
                 with FileLock(folder / _IN_USE, blocking=False):
                     shutil.rmtree(folder, ignore_errors=True)
 

@@ -29,6 +29,11 @@ def trend_rows(recording: Recording) -> tuple[str, ...]:
     return tuple(_rows(recording))
 
 
+def trend_freqs_hz(recording: Recording) -> NDArray[np.float64]:
+    """The first of FREQS_HZ: those that the file's rate can hold, and at least one."""
+    return np.asarray(FREQS_HZ[: max(1, FREQS_HZ.searchsorted(recording.sfreq / 2))])
+
+
 def trend_columns(recording: Recording) -> int:
     return math.ceil(recording.duration_s / STEP_S)
 

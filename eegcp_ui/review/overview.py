@@ -21,6 +21,7 @@ class Overview:
     def __init__(self, recording: Recording, store: Store) -> None:
         self.recording, self._store = recording, store
         self.rows = trends.trend_rows(recording)
+        self.freqs_hz = trends.trend_freqs_hz(recording)
         self._n_columns = trends.trend_columns(recording)
         self.n_chunks = math.ceil(self._n_columns / _PER_CHUNK)
         self._coarse: dict[int, Shades] = {}
@@ -32,7 +33,7 @@ class Overview:
         self._coarse[chunk] = self._chunk(chunk)["coarse"]
 
     def image(self, start_s: float, stop_s: float, width: int) -> Shades:
-        """(width, rows, frequencies): the mean power under each pixel, of what is computed."""
+        """(width, rows, freqs_hz): the mean power under each pixel, of what is computed."""
         coarse = (stop_s - start_s) / width >= trends.STEP_S * _COARSE
         column_s = trends.STEP_S * (_COARSE if coarse else 1)
         chunks = range(int(start_s // CHUNK_S), math.ceil(stop_s / CHUNK_S))
@@ -44,7 +45,7 @@ class Overview:
                 slot[: len(part)] = part
         edges_s = np.linspace(start_s, stop_s, width + 1) - chunks[0] * CHUNK_S
         edges = (edges_s // column_s).astype(int)
-        flat = columns.reshape(-1, *shape[2:])
+        flat = columns.reshape(-1, *shape[2:])[..., : len(self.freqs_hz)]
         return _mean_power(flat[: max(edges[-1], edges[-2] + 1)], edges[:-1])
 
     def _chunk(self, chunk: int) -> Arrays:
@@ -66,6 +67,6 @@ def shades(values: NDArray[np.floating], low: float, high: float) -> Shades:
 def _mean_power(columns: Shades, firsts: NDArray[np.integer]) -> Shades:
     # Averaging power, not decibels, keeps a brief burst in sight.
     total = np.add.reduceat(_POWER[columns], firsts)
-    known = np.add.reduceat(columns > 0, firsts, dtype=np.float32)
+    known = np.add.reduceat(columns[..., :1] > 0, firsts, dtype=np.float32)
     with np.errstate(invalid="ignore", divide="ignore"):
         return shades(10 * np.log10(total / known), *trends.DB_RANGE)

@@ -97,6 +97,7 @@ def test_a_new_server_removes_a_killed_ones_upload_and_no_other(new_tab, tmp_pat
     assert upload.exists()
     with serving(tmp_path, env=env):
         assert not upload.exists()
+        assert len(list(scratch.glob("eegcp-*/*.lock"))) == 1
     assert (scratch / "eegcp-of-my-own" / "notes").exists()
 
 

@@ -37,9 +37,12 @@ def test_what_is_not_computed_is_blank(overview):
     assert partial.image(0, 1800, 4).any(axis=(1, 2)).tolist() == [False, False, True, True]
 
 
-def test_frequencies_that_the_rate_cannot_hold_are_blank(tmp_path):
+def test_frequencies_end_below_half_the_rate(tmp_path):
     path = write_edf(tmp_path / "slow.edf", noise(["C3", "C4"], 120, 20), sfreq=20)
     overview = Overview(open_recording(path), Store())
     overview.compute(0)
+    assert overview.freqs_hz[-1] == 9.5
     for width in (2, 30):
-        assert (overview.image(0, 120, width).astype(bool) == (trends.FREQS_HZ < 10)).all()
+        image = overview.image(0, 120, width)
+        assert image.shape == (width, 2, 19)
+        assert (image > 1).all()

@@ -19,7 +19,7 @@ from eegcp_ui.recording import Recording
 from eegcp_ui.recording.filters import Filters
 from eegcp_ui.recording.montages import Montage, Row, montages_for
 from eegcp_ui.recording.page import read_page
-from eegcp_ui.recording.trends import DB_RANGE, FREQS_HZ, trend_rows
+from eegcp_ui.recording.trends import DB_RANGE, trend_freqs_hz, trend_rows
 from eegcp_ui.recording.units import MICROVOLTS
 from eegcp_ui.review.exports import EXPORTS
 from eegcp_ui.review.times import parse_time, spoken_length
@@ -40,7 +40,7 @@ def about(desk: Desk) -> dict[str, Any]:
         "montages_model": desk.view.comparison.model,
         "trends": {
             "rows": trend_rows(recording),
-            "freqs_hz": FREQS_HZ.tolist(),
+            "freqs_hz": trend_freqs_hz(recording).tolist(),
             "range_db": DB_RANGE,
         },
         "colour_map": SPECTROGRAM,

@@ -65,6 +65,7 @@ def html_report(review: Review, overview: Overview, choices: Choices) -> str:
         patient=choices.file_name and _patient_field(recording),
         length=spoken_length(recording.duration_s),
         spectrograms=drawing.spectrograms(overview),
+        freqs_hz=overview.freqs_hz,
         ribbons=ribbons.over(whole),
         ticks=drawing.ticks(recording, whole),
         episodes=_table(review, review.episodes),

@@ -59,12 +59,13 @@ export class Reader {
     this.later("save", 450, () => this.save());
   }
 
-  /** Asks after a job again: soon if its pace says that it will end soon, and else sparing the paging. */
-  poll(name, share_done, task) {
+  /** Asks after a running job again: soon if its pace says that it will end soon, and else sparing the paging. */
+  poll(name, { running, share_done }, task) {
     const [now, [then, before]] = [performance.now(), this.#polls.get(name) ?? [0, 0]];
-    this.#polls.set(name, [now, share_done]);
-    const left_ms = share_done > before ? ((now - then) * (1 - share_done)) / (share_done - before) : 4 * (now - then);
-    this.later(name, before ? clamp(left_ms / 4, 50, 1500) : 100, task);
+    this.#polls.set(name, [now, running ? share_done : 0]);
+    const paced = before > 0 && share_done >= before; // or else it is a new job
+    const left_ms = (now - then) * (share_done > before ? (1 - share_done) / (share_done - before) : 4);
+    if (running) this.later(name, paced ? clamp(left_ms / 4, 50, 1500) : 100, task);
   }
 
   /** Runs `task` after `ms`, unless another of the same name comes first. */

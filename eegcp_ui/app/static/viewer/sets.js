@@ -46,7 +46,7 @@ export class Sets {
       this.status.set(status, first);
       this.unfamiliar.set(unfamiliar, first);
       levels.forEach((part, rule) => this.levels[rule].set(part, first * this.model.classes.length));
-      for (const tally of [...this.kinds, this.strangers]) tally.forget(first, first + status.length);
+      for (const tally of [...this.kinds, this.strangers, ...(this.truth?.misses ?? [])]) tally.forget(first, first + status.length);
     }
     this.#cursor = news.cursor;
     const ended = !news.progress.running && (news.chunks.length > 0 || this.progress?.running);
@@ -57,7 +57,7 @@ export class Sets {
     }
     this.progress = news.progress;
     reader.announce("progress", ...(news.chunks.length || ended ? ["sets"] : []));
-    if (news.progress.running) reader.poll("sets", news.progress.share_done, this.refresh);
+    reader.poll("sets", news.progress, this.refresh);
   }
 
   async #loadModel(comparison) {

@@ -35,7 +35,7 @@ export function trends(reader) {
       pen.drawImage(image, left, row * high, right - left, high - 1);
     });
     if (!shown) return;
-    text(pen, `${freqs_hz.at(-1)} Hz`, GUTTER + 2, 6, "#fff");
+    text(pen, `${freqs_hz.at(-1)} Hz`, GUTTER + 7, 6, "#fff");
   }
 
   const refresh = latestOnly(async () => {
@@ -50,7 +50,7 @@ export function trends(reader) {
     shown = { span, images };
     draw();
     canvas.dataset.complete = answer.share_done === 1;
-    if (answer.running) reader.poll("trends", answer.share_done, refresh);
+    reader.poll("trends", answer, refresh);
   });
 
   reader.once("page", () => {
