@@ -101,8 +101,9 @@ def conformal(peer, bundle):
     took = seconds(ours)
     print(f"\nNCP on {TUEV_WINDOWS:,} windows at ten values of α: {took:.2f} s", flush=True)
     if peer:
-        (theirs,) = ask_peer(peer, "conformal", TUEV_WINDOWS, TUEV_K)
-        print(f"PyHealth, one run: {theirs:.1f} s, {theirs / took:.0f}×")
+        runs = [ask_peer(peer, "conformal", TUEV_WINDOWS, TUEV_K) for _ in range(RUNS)]
+        theirs = np.median(runs)
+        print(f"PyHealth: {theirs:.1f} s, {theirs / took:.0f}×")
 
 
 def arithmetic_limit(folder, bundle):
