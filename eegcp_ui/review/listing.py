@@ -61,11 +61,11 @@ def moment(recording: Recording, time_s: float) -> str:
 
 
 def names(review: Review) -> dict[int, str]:
-    """`Episode 3` or `Unsure 2`, as the Review page numbers them, by their first window."""
+    """`Episode 3` or `Unsure 2`, by their first window."""
     return {
-        finding.episode.first: f"{kind} {number}"
-        for kind, findings in (("Episode", review.episodes), ("Unsure", review.unsure))
-        for number, finding in enumerate(findings, start=1)
+        first: f"{kind} {number}"
+        for kind, unsure in (("Episode", False), ("Unsure", True))
+        for number, (first, _) in enumerate(review.spans(unsure), start=1)
     }
 
 

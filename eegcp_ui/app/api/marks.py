@@ -9,7 +9,7 @@ from eegcp_ui.app.api.sets import ModelQuery, WindowQuery
 from eegcp_ui.app.desk import Desk
 from eegcp_ui.app.view import Seconds
 from eegcp_ui.errors import EegcpError
-from eegcp_ui.review import personal, promises
+from eegcp_ui.review import listing, personal, promises
 from eegcp_ui.review.episodes import UNSURE, louder_side
 from eegcp_ui.review.marks import Mark, Origin
 from eegcp_ui.review.times import spoken_length
@@ -102,15 +102,13 @@ def finding(desk: Desk, query: WindowQuery) -> dict[str, Any] | None:
     if not (found := review.at(query.index)):
         return None
     episode, unsure = found.episode, found.episode.label == UNSURE
-    among = review.spans(unsure)
-    number = among.index((episode.first, episode.stop)) + 1
     facts = [
         None if unsure else episode.label,
         spoken_length(episode.stop_s - episode.start_s),
         louder_side(desk.recording, episode),
     ]
     return {
-        "title": f"{'Unsure' if unsure else 'Episode'} {number} of {len(among)}",
+        "title": f"{listing.names(review)[episode.first]} of {len(review.spans(unsure))}",
         "facts": ", ".join(filter(None, facts)),
         "unsure": unsure,
         "verdict": found.mark and found.outcome,

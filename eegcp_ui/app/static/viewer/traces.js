@@ -13,7 +13,7 @@ export function tracePanel(reader) {
   const { view, sets } = reader;
   const canvas = h("canvas.measured", { role: "img", "aria-label": "EEG traces", "data-testid": "traces" });
   const overlay = h("canvas", { "data-testid": "overlay" });
-  const strip = h("canvas.strip"); // the sets, apart, so that α repaints no more than them
+  const strip = h("canvas"); // the sets, apart, so that α repaints no more than them
   const selection = h(".selection", { hidden: true });
   const reading = h("output.unseen", { "data-testid": "ruler" });
   const element = h(".paper", {}, selection, canvas, strip, overlay, reading);
@@ -54,6 +54,7 @@ export function tracePanel(reader) {
 
   function redrawSets() {
     if (!paper) return;
+    strip.style.height = `${paper.top}px`;
     const { pen } = surface(strip, { width: size.width, height: paper.top });
     if (sets.model) drawSets(pen, paper, sets);
   }
