@@ -79,7 +79,8 @@ def test_every_window_is_to_read_set_aside_or_unjudged(recording):
     analysis = dictated(recording, seizures=[(40, 100)], unsure=[(150, 170)])
     analysis.status[:10] = 2
     assert listing.workload(Review(analysis, 0.1)).startswith(
-        "At α = 0.1, 1 min 20 s of EEG needs reading and 1 min 46 s is set aside. Another 10 s "
+        "At α = 0.1, 1 min 20 s of EEG needs reading and 1 min 46 s is set aside. "
+        "Another 10 s has no set"
     )
 
 
