@@ -13,6 +13,7 @@ from eegcp_ui.bundle.building import build_bundle
 from eegcp_ui.bundle.card import Conformal
 from eegcp_ui.bundle.examples import quiet
 from eegcp_ui.bundle.recipes import RECIPES
+from eegcp_ui.bundle.scouting import train_scout
 from eegcp_ui.corpora.manifest import Entry, list_entries
 from eegcp_ui.corpora.splits import Split
 from eegcp_ui.recording import Recording, open_recording
@@ -52,7 +53,10 @@ def development(folder, splits):
         network = trained_network(examples, parts.training, design, seed, quiet)
         split = Split(*(tuple(np.unique(examples.windows.patients[p]).tolist()) for p in parts))
         with tempfile.TemporaryDirectory() as scratch:
-            bundle = build_bundle(network, examples, split, Path(scratch), keep_waveforms=False)
+            scout = train_scout(examples, split, seed)
+            bundle = build_bundle(
+                network, examples, split, Path(scratch), scout=scout, keep_waveforms=False
+            )
         yield from clips_for(bundle, folder)
 
 

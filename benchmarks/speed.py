@@ -109,7 +109,7 @@ def conformal(peer, bundle):
 def arithmetic_limit(folder, bundle):
     hour = eegcp.open_recording(recording("1 hour", folder))
     with FlopCounterMode(display=False) as counter:
-        infer(bundle.network, bundle.card.input, hour, 0, 3596)
+        infer(bundle.network, bundle.card.input, hour, 0, 3596, bundle.scout)
     square = torch.rand(2048, 2048)
     rate = 2 * 2048**3 / seconds(lambda: square @ square)
     flops = counter.get_total_flops()

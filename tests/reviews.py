@@ -18,6 +18,7 @@ def dictated(recording, seizures=(), unsure=(), bundle=None):
     for spans, probs in ((unsure, (0.5, 0.5)), (seizures, (0.05, 0.95))):
         for start_s, stop_s in spans:
             analysis.probs[(start_s < middles_s) & (middles_s < stop_s)] = probs
+    analysis.scouted = analysis.probs.copy()
     analysis.p_values = [analysis.probs.astype(np.float64) for _ in analysis.rules]
     return analysis
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eegcp_ui.bundle.bundle import Bundle, check_free, save_bundle
+from eegcp_ui.bundle.bundle import Bundle, StoredScout, check_free, save_bundle
 from eegcp_ui.bundle.calibration import bank_rows, make_bank, tune
 from eegcp_ui.bundle.card import MAX_CLASSES, Card, Conformal
 from eegcp_ui.bundle.examples import Examples, Report, input_of, prepare, quiet, train
 from eegcp_ui.bundle.figures import measure
+from eegcp_ui.bundle.scouting import train_scout
 from eegcp_ui.corpora.corpus import Corpus, Task
 from eegcp_ui.corpora.splits import Split, split_for_calibration
 from eegcp_ui.errors import BundleError
@@ -49,11 +50,13 @@ def train_bundle(
         _check_classes(examples, part, people)
     rows = examples.rows(split.training)
     network = train(examples, rows, architecture, seed=seed, steps=steps, report=report)
+    scout = train_scout(examples, split, seed, steps, report) if architecture == "shared" else None
     return build_bundle(
         network,
         examples,
         split,
         folder,
+        scout=scout,
         about=about,
         keep_waveforms=keep_waveforms,
         report=report,
@@ -77,7 +80,14 @@ def calibrate_bundle(model: Bundle, corpus: Corpus, folder: Path, report: Report
     )
     examples = prepare(corpus, card.input, report)
     return build_bundle(
-        model.network, examples, split, folder, about=about, conformal=card.conformal, report=report
+        model.network,
+        examples,
+        split,
+        folder,
+        scout=model.stored_scout,
+        about=about,
+        conformal=card.conformal,
+        report=report,
     )
 
 
@@ -112,6 +122,7 @@ def build_bundle(
     split: Split,
     folder: Path,
     *,
+    scout: StoredScout | None = None,
     about: About | None = None,
     conformal: Conformal | None = None,
     keep_waveforms: bool = True,
@@ -151,7 +162,7 @@ def build_bundle(
         credits=corpus.credits,
     )
     waveforms = examples.waveforms[rows] if keep_waveforms else None
-    return save_bundle(folder, card, network, bank, waveforms)
+    return save_bundle(folder, card, network, bank, waveforms, scout)
 
 
 def _check_classes(examples: Examples, part: str, people: tuple[str, ...]) -> None:

@@ -68,3 +68,10 @@ class Card(_Frozen):
         if self.background not in (None, *self.classes):
             raise ValueError("the background is none of the classes")
         return self
+
+
+class ScoutCard(_Frozen):
+    """Not part of the bundle's card, since marks and fetched windows are kept under its hash."""
+
+    people: tuple[str, ...]  # whom it trained on
+    checksum: str = ""  # SHA-256 of its weights

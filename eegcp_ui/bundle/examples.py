@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING
@@ -15,13 +16,14 @@ from eegcp_ui.bundle.weights import drawing_chances
 from eegcp_ui.corpora.corpus import Corpus, Windows
 from eegcp_ui.errors import BundleError, RecordingError
 from eegcp_ui.folders import cache_folder
-from eegcp_ui.model.architectures import Architecture
+from eegcp_ui.model.architectures import Architecture, new_network
 from eegcp_ui.model.inputs import GAP, read_stretches
 from eegcp_ui.model.spec import TOLERANCE_S, InputSpec, check_suits
 from eegcp_ui.recording.resample import Floats
 
 if TYPE_CHECKING:
     from eegcp_ui.model.network import Network
+    from eegcp_ui.model.training import TrainingSet
 
 Rows = NDArray[np.int64]
 Report = Callable[[str, float], None]
@@ -105,8 +107,15 @@ def train(
     steps: int | None = None,
     report: Report = quiet,
 ) -> "Network":
-    """Train on `rows`, which are in order. No sample of any other window is used."""
-    from eegcp_ui.model.training import TrainingSet, fit
+    from eegcp_ui.model.training import fit
+
+    new = partial(new_network, architecture, examples.spec, len(examples.corpus.classes))
+    return fit(new, training_set(examples, rows), seed, steps, partial(report, "Training"))
+
+
+def training_set(examples: Examples, rows: Rows) -> "TrainingSet":
+    """Of `rows`, which are in order. No sample of any other window is used."""
+    from eegcp_ui.model.training import TrainingSet
 
     corpus, windows = examples.corpus, examples.windows.take(rows)
     if len(np.unique(windows.labels)) < 2:
@@ -114,8 +123,7 @@ def train(
     followed = _continues(windows, corpus.window_s) & (np.diff(windows.labels) == 0)
     next_rows = rows[np.arange(len(rows)) + np.append(followed, False)]
     chances = drawing_chances(windows, corpus.background_label)
-    data = TrainingSet(examples.waveforms, rows, next_rows, windows.labels, chances)
-    return fit(architecture, examples.spec, len(corpus.classes), data, seed, steps, report)
+    return TrainingSet(examples.waveforms, rows, next_rows, windows.labels, chances)
 
 
 def embed(network: "Network", examples: Examples, rows: Rows) -> tuple[Floats, Floats]:

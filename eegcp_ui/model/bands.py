@@ -4,6 +4,9 @@ Bands keep a network from learning its few patients by their exact frequencies. 
 seizure from the slow waves that follow one, which are as large.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -46,35 +49,64 @@ class Bands(nn.Module):
             self.register_buffer(name, torch.tensor(matrix).float(), persistent=False)
         self.register_buffer("partners", torch.tensor(partners(spec.pairs)), persistent=False)
 
-    def forward(self, signal: Tensor) -> tuple[Tensor, Tensor]:
-        """From (pairs, ..., samples), the power and coherency of each frame.
+    def forward(self, signal: Tensor, sound: Tensor, apart: int | None = None) -> "Spectra":
+        """From (pairs, windows, samples), or from (pairs, samples) with windows `apart` frames."""
+        return Spectra(self, signal, *self.transform(signal), sound.T[..., None].float(), apart)
 
-        Power is (pairs, ..., frames, bands). Coherency has six times the bands: for each partner,
-        its real part, its imaginary part and its size.
-        """
+    def transform(self, signal: Tensor) -> tuple[Tensor, Tensor]:
+        """Each frame's spectrum, and its power in bands."""
         parts = signal.unfold(-1, FRAME, HOP).contiguous() @ self.waves
-        power = (parts.square() @ self.power_means).add_(FLOOR)
-        spectra, scale = parts.view(torch.complex64), power.rsqrt()
-        coherency = []
-        for others in self.partners:
-            cross = spectra.index_select(0, others).conj_physical_().mul_(spectra)
-            both = scale.index_select(0, others).mul_(scale)
-            sums = (cross.view(torch.float32) @ self.cross_means).chunk(2, dim=-1)
-            real, imaginary = (part * both for part in sums)
-            coherency += [real, imaginary, _size(real, imaginary)]
-        return power, torch.cat(coherency, dim=-1)
+        return parts.view(torch.complex64), (parts.square() @ self.power_means).add_(FLOOR)
 
-    def agreement(self, coherency: Tensor, used: Tensor) -> list[Tensor]:
-        """Features from a window's mean coherency. They are zero where the partner is not used."""
-        features = []
-        for others, parts in zip(self.partners, coherency.chunk(2, dim=-1), strict=True):
-            real, imaginary, size = parts.chunk(3, dim=-1)
-            # Large only if the phase between the pairs holds from frame to frame.
-            locked = _size(real, imaginary)
-            # Each is brought to about zero mean and unit spread.
-            scaled = [2 * real, 5 * imaginary.abs() - 1, 4 * locked - 2, 6 * size - 4.2]
-            features.append(torch.cat(scaled, dim=-1) * used[others])
-        return features
+
+@dataclass(frozen=True)
+class Spectra:
+    """The STFT of some windows. Those that overlap share their frames."""
+
+    bands: Bands
+    signal: Tensor
+    values: Tensor  # (pairs, ..., frames, bins), complex
+    power: Tensor  # (pairs, ..., frames, bands)
+    used: Tensor  # (pairs, windows, 1)
+    apart: int | None
+
+    def pooled(self, frames: Tensor, *pools: Callable[..., Tensor]) -> list[Tensor]:
+        """Each pool's (pairs, windows, ...) from the frames' values, or a convolution of them."""
+        if self.apart is None:
+            return [pool(frames, dim=2) for pool in pools]
+        length = frames.shape[1] - (self.used.shape[1] - 1) * self.apart
+        # With time outermost, torch pools all pairs in one sweep, several times faster.
+        windows = frames.transpose(0, 1).contiguous().unfold(0, length, self.apart).movedim(3, 1)
+        return [pool(windows, dim=1).transpose(0, 1) for pool in pools]
+
+    def means(self, *values: Tensor) -> list[Tensor]:
+        return [self.pooled(frames, torch.mean)[0] for frames in values]
+
+    @cached_property
+    def levels(self) -> Tensor:
+        return self.power.log() / 1.5 - 1
+
+    @cached_property
+    def agreements(self) -> list[Tensor]:
+        return [each for others in self.bands.partners for each in self.agreement(others)]
+
+    def agreement(self, others: Tensor) -> list[Tensor]:
+        """Four features in each band, from coherency. They are zero where a partner is not used."""
+        cross = self.values.index_select(0, others).conj_physical_().mul_(self.values)
+        both = self._scale.index_select(0, others).mul_(self._scale)
+        sums = (cross.view(torch.float32) @ self.bands.cross_means).chunk(2, dim=-1)
+        real, imaginary = (part * both for part in sums)
+        real, imaginary, size = self.means(real, imaginary, _size(real, imaginary))
+        # Large only if the phase between the pairs holds from frame to frame.
+        locked = _size(real, imaginary)
+        # Each is brought to about zero mean and unit spread.
+        scaled = [2 * real, 5 * imaginary.abs() - 1, 4 * locked - 2, 6 * size - 4.2]
+        used = self.used[others]
+        return scaled if used.all() else [each * used for each in scaled]
+
+    @cached_property
+    def _scale(self) -> Tensor:
+        return self.power.rsqrt()
 
 
 def partners(pairs: tuple[str, ...]) -> list[list[int]]:

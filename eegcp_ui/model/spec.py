@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil, floor
 
 from eegcp_ui.errors import BundleError, RecordingError
+from eegcp_ui.recording.electrodes import mirror
 from eegcp_ui.recording.quality import FAULTS
 from eegcp_ui.recording.resample import SignalSource
 
@@ -48,6 +49,17 @@ class InputSpec:
     @property
     def samples(self) -> int:
         return self.window_s * self.sfreq
+
+    @property
+    def epochs(self) -> bool:
+        """Whether each second is in one window alone."""
+        return self.step_s == self.window_s
+
+    @property
+    def twins(self) -> list[int]:
+        """The place of each pair's mirror image, or else its own."""
+        places = {pair: place for place, pair in enumerate(self.pairs)}
+        return [places.get(mirror(pair), place) for place, pair in enumerate(self.pairs)]
 
     @property
     def min_pairs(self) -> int:

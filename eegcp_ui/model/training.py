@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
-from eegcp_ui.model.architectures import Architecture, new_network
 from eegcp_ui.model.network import Network, as_inputs
+from eegcp_ui.model.plain import PlainContraWR
 from eegcp_ui.model.spec import InputSpec
 from eegcp_ui.recording.electrodes import mirror
 from eegcp_ui.recording.resample import Floats
@@ -39,42 +40,48 @@ class TrainingSet:
     chances: NDArray[np.float64]  # of being drawn
 
 
+# Changes a batch's waveforms and labels in place.
+Alteration = Callable[[Floats, NDArray[np.int64], np.random.Generator], None]
+N = TypeVar("N", bound=Network)
+
+
 def fit(
-    architecture: Architecture,
-    spec: InputSpec,
-    classes: int,
+    new_network: Callable[[], N],
     data: TrainingSet,
     seed: int,
     steps: int | None,
-    report: Callable[[str, float], None],
-) -> Network:
+    report: Callable[[float], None],
+    alter: Alteration | None = None,
+) -> N:
     """The same seed gives the same weights, on the same machine with as many threads.
 
     The plain network is trained plainly: Adam at one rate, on windows drawn evenly and unchanged.
     """
-    plain = architecture == "plain"
     steps = steps or max(MIN_STEPS, EPOCHS * len(data.rows) // BATCH)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
-    network = new_network(architecture, spec, classes).to(device)
+    network = new_network().to(device)
+    plain = isinstance(network, PlainContraWR)
     decay = 0 if plain else DECAY / max(steps, MIN_STEPS)
     optimiser = torch.optim.AdamW(network.parameters(), PLAIN_RATE, weight_decay=decay, fused=True)
-    losses = _losses(spec)
+    losses = _losses(network.spec)
     batches = rng.choice(len(data.rows), (steps, BATCH), p=None if plain else data.chances)
     for step, batch in enumerate(batches):
-        waveforms = data.waveforms[data.rows[batch]]
+        waveforms, labels = data.waveforms[data.rows[batch]], data.labels[batch]
         if not plain:
             optimiser.param_groups[0]["lr"] = RATE * _schedule((step + 0.5) / steps)
             _shift(waveforms, data, batch, rng)
+            if alter:
+                alter(waveforms, labels, rng)
             _vary(waveforms, losses, rng)
         logits = network.head(network(*as_inputs(waveforms, device)))
-        labels = torch.tensor(data.labels[batch], device=device)
-        loss = cross_entropy(logits, labels, label_smoothing=0 if plain else SMOOTHING)
+        truth = torch.tensor(labels, device=device)
+        loss = cross_entropy(logits, truth, label_smoothing=0 if plain else SMOOTHING)
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()
-        report("Training", (step + 1) / steps)
+        report((step + 1) / steps)
     return network.cpu().eval()
 
 

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,7 @@ class Analysis:
         shape = (self.count, len(self.card.classes))
         self.status = np.full(self.count, NOT_YET, np.uint8)
         self.probs = np.full(shape, np.nan, np.float32)
+        self.scouted = self.probs.copy()  # the scout's probabilities
         self.p_values = [np.full(shape, np.nan) for _ in self.rules]
         self.unfamiliar = np.zeros(self.count, bool)
         # Windows that overlap one of the patient's own calibration windows. Marks never judge them.
@@ -103,6 +104,7 @@ class Analysis:
         for whole, part in zip(self.p_values, p_values, strict=True):
             whole[rows][ok] = part
         self.unfamiliar[rows][ok] = judged["familiar"] <= UNFAMILIAR_P
+        self.scouted[rows] = arrays["scouted"]
         self.probs[rows], self.status[rows] = arrays["probs"], arrays["status"]
         self.finished.append(chunk)
         self._bases[chunk] = basis
@@ -117,8 +119,8 @@ class Analysis:
         chunks = range(first // self._per_chunk, (stop - 1) // self._per_chunk + 1)
         parts = [self._inferred(chunk) for chunk in chunks]
         rows = slice(first % self._per_chunk, first % self._per_chunk + stop - first)
-        fields = ("status", "faults", "probs", "embeddings")
-        return Inference(*(np.concatenate([part[f] for part in parts])[rows] for f in fields))
+        names = [field.name for field in fields(Inference)]
+        return Inference(*(np.concatenate([part[n] for part in parts])[rows] for n in names))
 
     def calibrations(self, rule: Rule, basis: Basis) -> tuple[Calibrated, ...]:
         found = calibrations(self.bundle, rule, basis)
@@ -129,6 +131,12 @@ class Analysis:
             adapted = tuple(each.adapted_to(self._spread_embeddings()) for each in found)
             self._adapted = found, adapted
         return adapted
+
+    @property
+    def has_scout(self) -> bool:
+        """Whether the bundle has one that is not known to have trained on this patient."""
+        scout = self.bundle.stored_scout
+        return scout is not None and self.basis.left_out.isdisjoint(scout.card.people)
 
     @property
     def starts_s(self) -> NDArray[np.float64]:
@@ -187,10 +195,11 @@ class Analysis:
             twins = bank_twins(self.bundle, result.embeddings[result.status == 0])
             return {**vars(result), "twins": twins}
 
-        return self._store.get(f"inference {self.bundle.key} {chunk}", compute)
+        return self._store.get(f"windows {self.bundle.results_key} {chunk}", compute)
 
     def _infer(self, first: int, count: int) -> Inference:
-        return infer(self.bundle.network, self.spec, self.recording, first, count)
+        bundle = self.bundle
+        return infer(bundle.network, self.spec, self.recording, first, count, bundle.scout)
 
     def _spread_embeddings(self) -> NDArray[np.float32]:
         """Of windows from all over the recording, for a method that adapts to it."""

@@ -43,7 +43,7 @@ def analyze_file(
     """Write a recording's outputs unless they are there. Gives their stem, and whether it did."""
     recording, status = open_recording(path), path.stat()
     source = hashlib.sha256(bytes(path.resolve())).hexdigest()
-    inputs = [status.st_size, status.st_mtime_ns, bundle.key, alpha, version("eegcp")]
+    inputs = [status.st_size, status.st_mtime_ns, bundle.results_key, alpha, version("eegcp")]
     stem = next(stem for stem in _stems(path) if _is_free(out, stem, source))
     targets = {out / f"{stem}{export.suffix}": export for export in OUTPUTS}
     if _entry(out, stem).get("inputs") == inputs and all(map(Path.exists, targets)):

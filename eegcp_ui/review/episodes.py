@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from eegcp_ui.model.inputs import GAP
 from eegcp_ui.recording import Recording, trends
+from eegcp_ui.recording.resample import Floats
 from eegcp_ui.review.analysis import Analysis
 
 UNSURE = "unsure"
@@ -17,6 +18,7 @@ BRIDGE_S = 10  # a stretch goes on across a lapse this long, though never across
 LEAST_S = 2  # and needs this much in windows of its own kind
 # A set's threshold swings with the few patients in a bank, so sets alone find episodes erratically.
 LIKELY = 0.72  # the probability that starts one, chosen on development patients
+LIKELY_TO_SCOUT = 0.76  # the same, where a scout gives the probability
 
 _SIDE_DB = 2
 _SIDE_BAND = trends.FREQS_HZ >= 2  # below it, eye movements and sweat outweigh a rhythm
@@ -31,7 +33,7 @@ class Episode:
     stop_s: float
     label: str  # a class, or UNSURE
     members: tuple[str, ...]  # its commonest set, with its own class first
-    confidence: float  # the model's mean probability for its class, or else for its top class
+    confidence: float  # the mean probability that made it an episode, or else its top class's
     doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
     stop: int
@@ -53,7 +55,9 @@ def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
     An episode runs on through windows whose set is that class alone. Sets are the last rule's.
     """
     card, sets = analysis.card, analysis.sets(alpha)
-    likely = sets & (analysis.probs >= LIKELY)
+    scouted = analysis.has_scout
+    probs, least = (analysis.scouted, LIKELY_TO_SCOUT) if scouted else (analysis.probs, LIKELY)
+    likely = sets & (probs >= least)
     alone = sets & (sets.sum(axis=1, keepdims=True) == 1)
     claimed = likely | alone
     loud = [column for column, name in enumerate(card.classes) if name != card.background]
@@ -62,7 +66,7 @@ def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
         rivals = claimed[:, [other for other in loud if other != column]].any(axis=1)
         for first, stop in _stretches(analysis, claimed[:, column], rivals):
             if likely[first:stop, column].sum() * analysis.spec.step_s >= LEAST_S:
-                episodes.append(_episode(analysis, sets, first, stop, column))
+                episodes.append(_episode(analysis, sets, probs, first, stop, column))
     return sorted(episodes, key=lambda episode: episode.start_s)
 
 
@@ -83,7 +87,7 @@ class Unsure:
         self._analysis, self._sets = analysis, sets
 
     def describe(self, span: tuple[int, int]) -> Episode:
-        return _episode(self._analysis, self._sets, *span, None)
+        return _episode(self._analysis, self._sets, self._analysis.probs, *span, None)
 
     def __iter__(self) -> Iterator[Episode]:
         return map(self.describe, self.spans)
@@ -99,10 +103,12 @@ def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[
     return list(zip(firsts.tolist(), stops.tolist(), strict=True))
 
 
-def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int | None) -> Episode:
+def _episode(
+    analysis: Analysis, sets: Bools, probs: Floats, first: int, stop: int, column: int | None
+) -> Episode:
     spec, classes = analysis.spec, analysis.card.classes
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
-    probs = analysis.probs[ok].mean(axis=0)
+    means = probs[ok].mean(axis=0)
     kinds = Counter(map(tuple, sets[ok].tolist()))
     doubted = {kind: count for kind, count in kinds.items() if sum(kind) != 1}
     typical = doubted if column is None else [kind for kind in kinds if kind[column]]
@@ -114,7 +120,7 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
         stop_s=stop * spec.step_s + margin_s,
         label=UNSURE if column is None else classes[column],
         members=tuple(classes[c] for c in members),
-        confidence=float(probs.max() if column is None else probs[column]),
+        confidence=float(means.max() if column is None else means[column]),
         doubt=sum(doubted.values()) / len(ok),
         first=first,
         stop=stop,

@@ -136,7 +136,8 @@ class Library:
         with suppress(OSError):  # opening the file will say what is wrong
             status = path.stat()
             stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        identity = (path.resolve(), stamp, self._bundle.key, self._rules, self._alpha, _VERSION)
+        settings = (self._bundle.results_key, self._rules, self._alpha, _VERSION)
+        identity = (path.resolve(), stamp, *settings)
         return hashlib.sha256(repr(identity).encode()).hexdigest()
 
 

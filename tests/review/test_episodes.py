@@ -35,7 +35,7 @@ def test_the_briefest_runs_are_dropped(recording):
 
 def test_an_episode_needs_a_likely_class_and_runs_on_while_its_set_is_that_class(recording):
     analysis = dictated(recording, [(10, 30), (60, 80)])
-    analysis.probs[18:] = 0.5  # the sets stay as they were
+    analysis.scouted[18:] = 0.5  # the sets stay as they were
     episodes = find_episodes(analysis, 0.1)
     assert spans(episodes) == [(10, 30)]
     assert spans(Unsure(analysis, 0.1, episodes)) == [(60, 80)]
