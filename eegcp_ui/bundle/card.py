@@ -75,3 +75,10 @@ class ScoutCard(_Frozen):
 
     people: tuple[str, ...]  # whom it trained on
     checksum: str = ""  # SHA-256 of its weights
+
+    @property
+    def summary(self) -> str:
+        return (
+            "Episodes start where a second network, the scout, finds a seizure likely. It learnt "
+            f"from {len(self.people)} people and from simulated rhythms, and has no part in any set."
+        )

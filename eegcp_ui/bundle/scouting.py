@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from eegcp_ui.bundle.bundle import StoredScout
 from eegcp_ui.bundle.examples import Examples, Report, quiet, training_set
-from eegcp_ui.corpora.simulator.rhythms import rhythm
+from eegcp_ui.corpora.simulator.rhythms import FASTEST_HZ, rhythm
 from eegcp_ui.corpora.splits import Split
 from eegcp_ui.recording.labels.label import SEIZURE, usual_name
 from eegcp_ui.recording.montages import LONGITUDINAL
@@ -25,7 +25,8 @@ def train_scout(
 
     corpus, spec = examples.corpus, examples.spec
     findings = [usual_name(name) for name in corpus.classes if name != corpus.background]
-    if findings != [SEIZURE] or spec.epochs or not set(spec.pairs) <= set(LONGITUDINAL):
+    suits = set(spec.pairs) <= set(LONGITUDINAL) and spec.cutoff_hz > FASTEST_HZ and not spec.epochs
+    if findings != [SEIZURE] or not suits:
         return None
 
     def alter(waveforms: Floats, labels: NDArray[np.int64], rng: np.random.Generator) -> None:

@@ -14,6 +14,8 @@ from eegcp_ui.model.spec import FAULTS, STATUSES
 from eegcp_ui.review.analysis import NOT_YET, Analysis
 from eegcp_ui.review.calibration import Calibrated, Rule
 
+_DISAGREEMENT = 0.25  # in probability, between the scout and the model
+
 
 @dataclass(frozen=True)
 class Side:
@@ -54,7 +56,7 @@ def explain(analysis: Analysis, index: int, alpha: float) -> WindowEvidence:
         sides=(first, second),
         deciding=int(np.lexsort((nearness, ~differ))[0]),
         sentences=tuple(_sentence(first, second, c, name) for c, name in enumerate(classes)),
-        notes=_notes(analysis, index, window.faults[0], second, alpha),
+        notes=_notes(analysis, index, window, second, alpha),
     )
 
 
@@ -125,13 +127,18 @@ def written(*values: float) -> list[str]:
 
 
 def _notes(
-    analysis: Analysis, index: int, faults: NDArray[np.uint8], side: Side, alpha: float
+    analysis: Analysis, index: int, window: Inference, side: Side, alpha: float
 ) -> tuple[str, ...]:
     notes = []
+    faults, probs, scouted = window.faults[0], window.probs[0], window.scouted[0]
     if own := analysis.basis_of(index).left_out:
         notes.append(
             f"This recording is in the bank, so patient {', '.join(sorted(own))} is left out of it."
         )
+    top = scouted.argmax()
+    if analysis.has_scout and probs[top] < min(0.5, scouted[top] - _DISAGREEMENT):
+        name = analysis.card.classes[top]
+        notes.append(f"The scout, which starts episodes, disagrees: {name} {scouted[top]:.2f}.")
     if analysis.calibrating[index]:
         notes.append("This window overlaps a mark, so marks play no part in its sets.")
     if analysis.unfamiliar[index]:

@@ -17,13 +17,16 @@ from eegcp_ui.errors import BundleError
 from eegcp_ui.model.inference import infer
 from eegcp_ui.recording import open_recording
 
+FEWER_PAIRS = {"pairs": ["Fp1-F7"], "sfreq": 64, "window_s": 5, "step_s": 1, "cutoff_hz": 32}
+FILES = ["card.json", "weights.safetensors", "bank.safetensors", "scout.json", "scout.safetensors"]
+
 
 @pytest.fixture
 def copy(tmp_path):
     return shutil.copytree(SHIPPED / "seizure", tmp_path / "copy")
 
 
-@pytest.mark.parametrize("name", ["card.json", "weights.safetensors", "bank.safetensors"])
+@pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize(
     "damage",
     [lambda b: b"", lambda b: b[:-99], lambda b: b[:-2] + bytes([b[-2] ^ 1]) + b[-1:], None],
@@ -43,7 +46,8 @@ def test_a_damaged_file_is_named(copy, name, damage):
         ({"format_version": 99}, "later release"),
         ({"classes": ["background", "b", "c"]}, "numbers of classes"),
         ({"input": {"pairs": []}}, "input"),
-        ({"architecture": "plain"}, "weights do not fit"),
+        ({"architecture": "plain"}, "another network"),
+        ({"input": FEWER_PAIRS}, "weights do not fit"),
         ({"background": "rest"}, "card.json"),
         ({"conformal": {"options": {"ncp": {"k": -1}}}}, "k must"),
     ],
@@ -74,7 +78,7 @@ def test_an_input_past_the_limits_is_refused_before_a_network_is_made(copy, chan
         load_bundle(copy)
 
 
-@pytest.mark.parametrize("name", ["card.json", "weights.safetensors", "bank.safetensors"])
+@pytest.mark.parametrize("name", FILES)
 def test_a_huge_file_is_refused_unread(copy, name):
     os.truncate(copy / name, 2**36)  # sparse, and more than memory
     with pytest.raises(BundleError, match=f"{name} .* limit"):

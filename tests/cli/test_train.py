@@ -45,11 +45,44 @@ def test_a_folder_becomes_a_bundle_that_reads_a_new_patient(trained, ward, tmp_p
     np.testing.assert_allclose(trained.waveforms([7])[0], expected, atol=1e-3)
 
 
+def test_its_scout_learns_from_the_banks_patients_too_and_finds_a_new_ones_seizure(
+    trained, tmp_path
+):
+    assert trained.stored_scout.card.people == tuple(f"p{number}" for number in range(8))
+    recording = eegcp.open_recording(write_patient(tmp_path / "new.edf", 99))
+    seizure = eegcp.analyze(recording, model=trained).scouted[:, 1]
+    assert seizure[20:36].min() > 0.5 > seizure[:16].max()
+
+
+def test_a_test_patient_has_no_part_in_the_scout(tmp_path):
+    folder = write_folder(tmp_path / "ward", people=4)
+    rows = [f"p{n}/day.edf,p{n},20-40,{'test' * (n == 3)}" for n in range(4)]
+    (folder / "manifest.csv").write_text(
+        "\n".join(["file,patient,seizure_intervals_s,split", *rows])
+    )
+    for name, seed in (("a", 50), ("b", 51)):
+        write_patient(folder / "p3/day.edf", seed)
+        assert run("train", folder, "--out", tmp_path / name, "--steps", 3) == 0
+    a, b = (load_bundle(tmp_path / name).stored_scout for name in "ab")
+    assert a.card.people == ("p0", "p1", "p2")
+    assert a == b
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--network", "plain"), ("--window", 15), ("--rate", 32), ("--pairs", "C3-C4,O1-O2")],
+)
+def test_another_kind_of_model_gets_no_scout(ward, tmp_path, options):
+    assert run("train", ward, "--out", tmp_path / "out", "--steps", 1, *options) == 0
+    assert load_bundle(tmp_path / "out").scout is None
+
+
 def test_training_repeats_from_its_seed(ward, tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         assert run("train", ward, "--out", tmp_path / name, "--steps", 3, "--seed", seed) == 0
-    a, b, c = (load_bundle(tmp_path / name).card.checksums for name in "abc")
-    assert a == b != c
+    a, b, c = (load_bundle(tmp_path / name) for name in "abc")
+    assert a.card.checksums == b.card.checksums != c.card.checksums
+    assert a.stored_scout == b.stored_scout != c.stored_scout
 
 
 def test_a_bundle_is_never_written_over(trained, ward, capsys):
@@ -72,6 +105,7 @@ def test_calibrate_keeps_the_network_and_replaces_the_bank(tmp_path):
     shipped, mine = load_bundle("seizure"), load_bundle(tmp_path / "out")
     assert mine.card.splits.calibration == ("p20", "p21", "p22")
     assert mine.card.simulated
+    assert mine.stored_scout == shipped.stored_scout
     probs, _ = shipped.network.predict(np.array(mine.waveforms(range(36))))
     np.testing.assert_allclose(mine.bank.probs, probs, atol=1e-5)
 

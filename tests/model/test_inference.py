@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from eegcp_ui.bundle import load_bundle
 from eegcp_ui.errors import RecordingError
 from eegcp_ui.model.architectures import new_network
+from eegcp_ui.model.bands import Bands
 from eegcp_ui.model.inference import infer
 from eegcp_ui.model.inputs import read_window
+from eegcp_ui.model.scout import Scout, moving_together
 from eegcp_ui.model.spec import STATUSES, InputSpec, check_suits, window_count
 from eegcp_ui.recording import open_recording
 from eegcp_ui.recording.montages import LONGITUDINAL
@@ -65,6 +67,32 @@ def test_inference_equals_one_window_at_a_time(gapped, architecture, spec):
         else:
             assert np.isnan(window).all()
             assert np.isnan(result.probs[number]).all()
+
+
+@pytest.mark.parametrize(
+    "spec", [InputSpec(LONGITUDINAL, 64, 5, 1, 32), InputSpec(LONGITUDINAL[:3], 100, 3, 2, 50)]
+)
+def test_a_scout_sees_each_window_alone_and_leaves_the_network_as_it_was(gapped, spec):
+    torch.manual_seed(0)
+    network, scout = new_network("shared", spec, 2).eval(), Scout(spec, 2).eval()
+    scout.head.weight.data *= 30  # so that its probabilities differ between windows
+    count = window_count(gapped, spec)
+    result = infer(network, spec, gapped, 0, count, scout)
+    np.testing.assert_array_equal(result.probs, infer(network, spec, gapped, 0, count).probs)
+    ok = np.flatnonzero(result.status == 0)
+    windows = np.array([read_window(gapped, spec, number * spec.step_s) for number in ok])
+    np.testing.assert_allclose(result.scouted[ok], scout.predict(windows)[0], atol=1e-4)
+    assert np.ptp(result.scouted[ok, 1]) > 0.01
+    assert np.isnan(np.delete(result.scouted, ok, axis=0)).all()
+
+
+def test_how_bands_move_together_is_pearsons_correlation():
+    signal = 30 * torch.randn(18, 1, 320, generator=torch.Generator().manual_seed(0))
+    spectra = Bands(InputSpec(LONGITUDINAL, 64, 5, 1, 32))(signal, torch.ones(1, 18))
+    expected = [
+        np.corrcoef(own.T, own.mean(axis=1))[-1, :-1] for own in spectra.levels[:, 0].numpy()
+    ]
+    np.testing.assert_allclose(moving_together(spectra)[:, 0], expected, atol=0.01)
 
 
 @given(first=st.integers(0, 40), count=st.integers(0, 41))

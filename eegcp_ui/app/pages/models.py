@@ -47,7 +47,7 @@ def show() -> None:
             words, figures = tab.columns(2, gap="large")
             with words:
                 _show_words(bundle.card)
-                _show_people(bundle.card)
+                _show_people(bundle)
             with figures:
                 _show_figures(name, bundle.card)
                 _show_waveforms(name, bundle)
@@ -143,12 +143,18 @@ def _coverage_table(card: Card, methods: dict[str, str], alpha: float) -> dict[s
     }
 
 
-def _show_people(card: Card) -> None:
+def _show_people(bundle: Bundle) -> None:
+    card = bundle.card
     splits = {
         role: people for split, role in _SPLITS.items() if (people := getattr(card.splits, split))
     }
     counts = ", ".join(f"{len(people)} {role}" for role, people in splits.items())
-    _section("Simulated people" if card.simulated else "People", f"{counts}. Nobody has two roles.")
+    _section(
+        "Simulated people" if card.simulated else "People", f"{counts}. Nobody is in two of these."
+    )
+    if scout := bundle.stored_scout:
+        _section("Scout", scout.card.summary)
+        splits["for training the scout"] = scout.card.people
     with st.expander("Who had which role"):
         for role, people in splits.items():
             _section(role.capitalize(), plain(", ".join(people)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from eegcp_ui.corpora.simulator.scalp import ELECTRODES, Floats, field
 
-RATES_HZ = (2, 24)
+SLOWEST_HZ, FASTEST_HZ = 2, 24
 _FINER = 4  # sharp waves are drawn at this many times the rate, so that they do not alias
 
 
@@ -18,7 +18,7 @@ def rhythm(
     """(pairs, samples) in µV: about as large as the background, or up to twice that."""
     samples = background.shape[1]
     times_s = np.arange(samples * _FINER) / (sfreq * _FINER)
-    rate_hz = np.exp(rng.uniform(*np.log(RATES_HZ)))
+    rate_hz = np.exp(rng.uniform(np.log(SLOWEST_HZ), np.log(FASTEST_HZ)))
     drift = rng.normal(0, 0.06) * (times_s - times_s.mean()) + 0.07 * _wander(times_s, 12, rng)
     phase = 2 * np.pi * np.cumsum(rate_hz * (1 + drift)) / (sfreq * _FINER)
     waves = _source(pairs, phase, rng) + rng.random() * _source(pairs, phase, rng)
