@@ -80,5 +80,5 @@ class ScoutCard(_Frozen):
     def summary(self) -> str:
         return (
             "Episodes start where a second network, the scout, finds a seizure likely. It learnt "
-            f"from {len(self.people)} people and from simulated rhythms, and has no part in any set."
+            f"from {len(self.people)} people and from simulated rhythms, and has no part in sets."
         )
