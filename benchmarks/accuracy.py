@@ -73,8 +73,8 @@ def trial(network, bank, conformal, examples, people, seed=0):
     return Trial(Outcomes(seeds, windows.patients, windows.corpora, labels, tops, counts), probs)
 
 
-def develop(examples, architecture, splits, *, left_out=(), by_class=True):
-    design = Design(
+def design_of(architecture, splits, left_out=(), by_class=True):
+    return Design(
         split="transfer" if left_out else "patient",
         test_corpora=left_out,
         architecture=architecture,
@@ -82,6 +82,10 @@ def develop(examples, architecture, splits, *, left_out=(), by_class=True):
         conformal=Conformal(by_class=by_class),
         weighted=True,
     )
+
+
+def develop(examples, architecture, splits, *, left_out=(), by_class=True):
+    design = design_of(architecture, splits, left_out, by_class)
     trials = []
     for seed in range(splits):
         parts = partition(examples, design, seed)

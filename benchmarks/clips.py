@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy import development_examples, spelt
+from benchmarks.accuracy import design_of, development_examples, spelt
 from eegcp_ui.bundle import Bundle, load_bundle
 from eegcp_ui.bundle.building import build_bundle
-from eegcp_ui.bundle.card import Conformal
 from eegcp_ui.bundle.examples import quiet
 from eegcp_ui.bundle.recipes import RECIPES
 from eegcp_ui.bundle.scouting import train_scout
@@ -23,7 +22,6 @@ from eegcp_ui.review.store import Store
 from eegcp_ui.study.networks import trained_network
 from eegcp_ui.study.partition import partition
 from eegcp_ui.study.resampling import mean_with_interval, patient_draws
-from eegcp_ui.study.results import Design
 
 
 @dataclass(frozen=True)
@@ -42,12 +40,10 @@ class Clip:
         return analysis
 
 
-def development(folder, splits):
+def development(folder, splits, left_out=()):
     """The clips of each split that `benchmarks.accuracy` makes, and with the same networks."""
     examples = development_examples(RECIPES["seizure"].read(folder), "shared")
-    design = Design(
-        split="patient", architecture="shared", seeds=splits, conformal=Conformal(), weighted=True
-    )
+    design = design_of("shared", splits, left_out)
     for seed in range(splits):
         parts = partition(examples, design, seed)
         network = trained_network(examples, parts.training, design, seed, quiet)
