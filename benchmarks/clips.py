@@ -78,7 +78,8 @@ def pooled(table, total, count):
     return spelt(*mean_with_interval(sums[:, :1], sums[:, 1:], patient_draws(len(sums)))[:, 0])
 
 
-def print_figures(developed, aside):
-    print("| | Development | Set aside |\n|---|---|---|")
-    for name, figure in developed.items():
-        print(f"| {name} | {figure} | {aside[name]} |")
+def print_figures(*columns):
+    titles = ("Development", "Set aside", "Everyone")[: len(columns)]
+    print("| |", " | ".join(titles), "|\n" + "|---" * (1 + len(titles)) + "|")
+    for name in columns[0]:
+        print(f"| {name} |", " | ".join(str(column[name]) for column in columns), "|")

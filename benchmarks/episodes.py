@@ -6,6 +6,7 @@ It also writes the shipped `seizure` bundle's results/hidden.json.
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,8 +22,10 @@ from eegcp_ui.folders import replacing
 from eegcp_ui.review.analysis import DEFAULT_ALPHA, DEFAULT_METHODS
 from eegcp_ui.review.findings import Review
 from eegcp_ui.review.listing import Hidden
+from eegcp_ui.study.partition import FOLDS
 
 _SCORING_HZ = 10
+KINDS = ("episodes", "with unsure", "no scout")
 
 
 def spans(findings):
@@ -47,7 +50,9 @@ def counts(clip):
         "analysed_s": analysis.count * analysis.spec.step_s,
         "to_read_s": review.workload.to_read_s,
     }
-    for kind, found in (("episodes", sure), ("with unsure", sure + unsure)):
+    unscouted = replace(clip, bundle=replace(clip.bundle, stored_scout=None)).analysis()
+    alone = spans(Review(unscouted, DEFAULT_ALPHA).episodes)
+    for kind, found in zip(KINDS, (sure, sure + unsure, alone), strict=True):
         row[f"found, {kind}"] = touched(seizures, found)
         row[f"alarmed, {kind}"] = bool(found) and not seizures
         row[f"listed, {kind}"] = len(found)
@@ -65,7 +70,7 @@ def counts(clip):
 def figures(table):
     found = {}
     well = table[table.corpus.isin(WITHOUT_SEIZURES)]
-    for kind in ("episodes", "with unsure"):
+    for kind in KINDS:
         for corpus in WITH_SEIZURES:
             own = table[table.corpus == corpus]
             found[f"Seizures found, {corpus}, {kind}"] = pooled(own, f"found, {kind}", "seizures")
@@ -96,6 +101,17 @@ def figures(table):
     return found
 
 
+def print_left_out(folder):
+    print(
+        "\n| Clips with one, in a corpus that was left out | Episodes | No scout |\n|---|---|---|"
+    )
+    for corpus in WITHOUT_SEIZURES:
+        clips = (it for it in development(folder, 3, (corpus,)) if it.corpus == corpus)
+        table = pd.DataFrame(map(counts, clips))
+        cells = (pooled(table, f"alarmed, {kind}", "free") for kind in ("episodes", "no scout"))
+        print(f"| {corpus} |", " | ".join(cells), "|", flush=True)
+
+
 def hidden_shares(table):
     return dict(zip(ALPHAS, (table.hidden.sum() / table.seizures.sum()).round(3), strict=True))
 
@@ -114,8 +130,11 @@ def write_hidden(table):
 def main(folder, splits=10):
     developed = pd.DataFrame(map(counts, development(folder, splits)))
     aside = pd.DataFrame(map(counts, set_aside(folder)))
-    print_figures(figures(developed), figures(aside))
+    # Development people are tested once in every FOLDS splits, and must not outweigh the others.
+    everyone = pd.concat([developed, *[aside] * max(1, splits // FOLDS)], ignore_index=True)
+    print_figures(figures(developed), figures(aside), figures(everyone))
     write_hidden(aside)
+    print_left_out(folder)
 
 
 if __name__ == "__main__":
