@@ -17,7 +17,7 @@ from eegcp_ui.recording.resample import Floats
 
 WIDTH = 24
 
-_FEATURES = (3 + 1 + 3 * 4) * BANDS  # levels, how they move, and agreement with three partners
+_FEATURES = (3 + 2 + 3 * 4) * BANDS - 1  # levels, how they move, and agreement with three partners
 # For each pair, one that shares no electrode with it: two along its chain, or right of the midline.
 _FAR = [LONGITUDINAL[place ^ 2] for place in range(16)] + list(LONGITUDINAL[13:15])
 
@@ -41,14 +41,26 @@ class Scout(PairNetwork):
     def _features(self, spectra: Spectra) -> list[Tensor]:
         levels = spectra.levels
         smooth = spectra.pooled((levels[..., 1:, :] + levels[..., :-1, :]) / 2, *POOLS)
-        together = 3 * moving_together(spectra) - 1.3
-        return [*smooth, together, *spectra.agreements, *spectra.agreement(self.far)]
+        with_all, with_next = moving_together(spectra)
+        together = 3 * with_all - 1.3, 2.5 * with_next - 1
+        return [*smooth, *together, *spectra.agreements, *spectra.agreement(self.far)]
 
 
-def moving_together(spectra: Spectra) -> Tensor:
-    """Each band's correlation in time with the mean of all: high in a burst, low in a rhythm."""
+def moving_together(spectra: Spectra) -> tuple[Tensor, Tensor]:
+    """Each band's correlation in time with the mean of all, and with the next band.
+
+    Both are high in a burst of artefact, and low in a rhythm.
+    """
     bands = spectra.levels
     whole = bands.mean(dim=-1, keepdim=True)
-    x, xx, y, yy, xy = spectra.means(bands, bands * bands, whole, whole * whole, bands * whole)
-    variances = ((xx - x * x) * (yy - y * y)).clamp_(min=0)
-    return (xy - x * y) * variances.add_(1e-6).rsqrt_()
+    x, xx, y, yy = spectra.means(bands, bands * bands, whole, whole * whole)
+    xy, with_next = spectra.means(bands * whole, bands[..., :-1] * bands[..., 1:])
+    variance = xx - x * x
+    return (
+        _correlation(xy - x * y, variance * (yy - y * y)),
+        _correlation(with_next - x[..., :-1] * x[..., 1:], variance[..., :-1] * variance[..., 1:]),
+    )
+
+
+def _correlation(covariance: Tensor, variances: Tensor) -> Tensor:
+    return covariance * variances.clamp_(min=0).add_(1e-6).rsqrt_()

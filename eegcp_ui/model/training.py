@@ -28,20 +28,22 @@ GAIN = 0.2  # the spread of a window's log gain
 MOST_DROPPED = 0.2  # of a window's pairs, at random
 ELECTRODES_LOST = 0.5  # of windows lose an electrode and its mirror, as a sparser cap does
 
+Indices = NDArray[np.int64]
+
 
 @dataclass(frozen=True)
 class TrainingSet:
     """Every array but `waveforms` has one entry per window to train on."""
 
     waveforms: Floats  # (any number, pairs, samples), NaN for a pair left out
-    rows: NDArray[np.int64]  # into the waveforms
-    next_rows: NDArray[np.int64]  # the window that continues each with its label, or else itself
-    labels: NDArray[np.int64]
+    rows: Indices  # into the waveforms
+    next_rows: Indices  # the window that continues each with its label, or else itself
+    labels: Indices
     chances: NDArray[np.float64]  # of being drawn
 
 
-# Changes a batch's waveforms and labels in place.
-Alteration = Callable[[Floats, NDArray[np.int64], np.random.Generator], None]
+# Gives the waveforms and labels of a batch of a training set's windows.
+Draw = Callable[[TrainingSet, Indices, np.random.Generator], tuple[Floats, Indices]]
 N = TypeVar("N", bound=Network)
 
 
@@ -51,7 +53,7 @@ def fit(
     seed: int,
     steps: int | None,
     report: Callable[[float], None],
-    alter: Alteration | None = None,
+    draw: Draw | None = None,
 ) -> N:
     """The same seed gives the same weights, on the same machine with as many threads.
 
@@ -68,12 +70,9 @@ def fit(
     losses = _losses(network.spec)
     batches = rng.choice(len(data.rows), (steps, BATCH), p=None if plain else data.chances)
     for step, batch in enumerate(batches):
-        waveforms, labels = data.waveforms[data.rows[batch]], data.labels[batch]
+        waveforms, labels = (draw or (_unchanged if plain else _shifted))(data, batch, rng)
         if not plain:
             optimiser.param_groups[0]["lr"] = RATE * _schedule((step + 0.5) / steps)
-            _shift(waveforms, data, batch, rng)
-            if alter:
-                alter(waveforms, labels, rng)
             _vary(waveforms, losses, rng)
         logits = network.head(network(*as_inputs(waveforms, device)))
         truth = torch.tensor(labels, device=device)
@@ -90,15 +89,19 @@ def _schedule(done: float) -> float:
     return min(7 * done, (1 - done) * 7 / 6)
 
 
-def _shift(
-    waveforms: Floats, data: TrainingSet, batch: NDArray[np.int64], rng: np.random.Generator
-) -> None:
-    """Slide each window part of the way to its sequel, since review sees every offset."""
+def _unchanged(data: TrainingSet, batch: Indices, _: np.random.Generator) -> tuple[Floats, Indices]:
+    return data.waveforms[data.rows[batch]], data.labels[batch]
+
+
+def _shifted(data: TrainingSet, batch: Indices, rng: np.random.Generator) -> tuple[Floats, Indices]:
+    """Each window slid part of the way to its sequel, since review sees every offset."""
+    waveforms, labels = _unchanged(data, batch, rng)
     for window, row, sequel in zip(waveforms, data.rows[batch], data.next_rows[batch], strict=True):
         if sequel != row:
             shift = rng.integers(1, window.shape[1])
             window[:] = np.hstack([window[:, shift:], data.waveforms[sequel, :, :shift]])
     waveforms[np.isnan(waveforms[..., -1])] = np.nan
+    return waveforms, labels
 
 
 def _vary(waveforms: Floats, losses: NDArray[np.bool_], rng: np.random.Generator) -> None:

@@ -18,7 +18,6 @@ BRIDGE_S = 10  # a stretch goes on across a lapse this long, though never across
 LEAST_S = 2  # and needs this much in windows of its own kind
 # A set's threshold swings with the few patients in a bank, so sets alone find episodes erratically.
 LIKELY = 0.72  # the probability that starts one, chosen on development patients
-LIKELY_TO_SCOUT = 0.76  # the same, where a scout gives the probability
 
 _SIDE_DB = 2
 _SIDE_BAND = trends.FREQS_HZ >= 2  # below it, eye movements and sweat outweigh a rhythm
@@ -55,9 +54,8 @@ def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
     An episode runs on through windows whose set is that class alone. Sets are the last rule's.
     """
     card, sets = analysis.card, analysis.sets(alpha)
-    scouted = analysis.has_scout
-    probs, least = (analysis.scouted, LIKELY_TO_SCOUT) if scouted else (analysis.probs, LIKELY)
-    likely = sets & (probs >= least)
+    probs = analysis.scouted if analysis.has_scout else analysis.probs
+    likely = sets & (probs >= LIKELY)
     alone = sets & (sets.sum(axis=1, keepdims=True) == 1)
     claimed = likely | alone
     loud = [column for column, name in enumerate(card.classes) if name != card.background]

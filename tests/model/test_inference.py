@@ -89,10 +89,11 @@ def test_a_scout_sees_each_window_alone_and_leaves_the_network_as_it_was(gapped,
 def test_how_bands_move_together_is_pearsons_correlation():
     signal = 30 * torch.randn(18, 1, 320, generator=torch.Generator().manual_seed(0))
     spectra = Bands(InputSpec(LONGITUDINAL, 64, 5, 1, 32))(signal, torch.ones(1, 18))
-    expected = [
-        np.corrcoef(own.T, own.mean(axis=1))[-1, :-1] for own in spectra.levels[:, 0].numpy()
-    ]
-    np.testing.assert_allclose(moving_together(spectra)[:, 0], expected, atol=0.01)
+    with_all, with_next = moving_together(spectra)
+    for pair, levels in enumerate(spectra.levels[:, 0].numpy()):
+        expected = np.corrcoef(levels.T, levels.mean(axis=1))
+        np.testing.assert_allclose(with_all[pair, 0], expected[-1, :-1], atol=0.01)
+        np.testing.assert_allclose(with_next[pair, 0], expected.diagonal(1)[:-1], atol=0.01)
 
 
 @given(first=st.integers(0, 40), count=st.integers(0, 41))
