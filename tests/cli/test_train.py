@@ -70,7 +70,12 @@ def test_a_test_patient_has_no_part_in_the_scout(tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [("--network", "plain"), ("--window", 15), ("--rate", 32), ("--pairs", "C3-C4,O1-O2")],
+    [
+        ("--network", "plain", "--rate", 128),
+        ("--window", 15),
+        ("--rate", 32),
+        ("--pairs", "C3-C4,O1-O2"),
+    ],
 )
 def test_another_kind_of_model_gets_no_scout(ward, tmp_path, options):
     assert run("train", ward, "--out", tmp_path / "out", "--steps", 1, *options) == 0

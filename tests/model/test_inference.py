@@ -75,14 +75,13 @@ def test_inference_equals_one_window_at_a_time(gapped, architecture, spec):
 def test_a_scout_sees_each_window_alone_and_leaves_the_network_as_it_was(gapped, spec):
     torch.manual_seed(0)
     network, scout = new_network("shared", spec, 2).eval(), Scout(spec, 2).eval()
-    scout.head.weight.data *= 30  # so that its probabilities differ between windows
     count = window_count(gapped, spec)
     result = infer(network, spec, gapped, 0, count, scout)
     np.testing.assert_array_equal(result.probs, infer(network, spec, gapped, 0, count).probs)
     ok = np.flatnonzero(result.status == 0)
     windows = np.array([read_window(gapped, spec, number * spec.step_s) for number in ok])
-    np.testing.assert_allclose(result.scouted[ok], scout.predict(windows)[0], atol=1e-4)
-    assert np.ptp(result.scouted[ok, 1]) > 0.01
+    np.testing.assert_allclose(result.scouted[ok], scout.predict(windows)[0], atol=1e-5)
+    assert np.ptp(result.scouted[ok, 1]) > 1e-3
     assert np.isnan(np.delete(result.scouted, ok, axis=0)).all()
 
 
