@@ -118,9 +118,11 @@ def hidden_shares(table):
 
 def write_hidden(table):
     people = table.patient[table.seizures > 0].nunique()
+    only_unsure = table["found, with unsure"].sum() - table["found, episodes"].sum()
     how = (
         f"That is of {table.seizures.sum()} seizures in {people} patients of CHB-MIT and Siena, "
-        "who were left out of training and calibration."
+        f"who were left out of training and calibration. At α = {DEFAULT_ALPHA}, {only_unsure} of "
+        "those seizures showed only as unsure stretches, so read those too."
     )
     hidden = Hidden(how=how, method=DEFAULT_METHODS[-1], shares=hidden_shares(table))
     with replacing(load_bundle("seizure").folder / "results" / "hidden.json") as draft:

@@ -79,6 +79,7 @@ class ScoutCard(_Frozen):
     @property
     def summary(self) -> str:
         return (
-            "Episodes start where a second network, the scout, finds a seizure likely. It learnt "
-            f"from {len(self.people)} people and from simulated rhythms, and has no part in sets."
+            "Episodes start where a second network, the scout, finds a seizure likely, and their "
+            f"confidence is its own. It learnt from {len(self.people)} people and from simulated "
+            "rhythms, and has no part in sets."
         )

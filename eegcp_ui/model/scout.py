@@ -1,7 +1,7 @@
 """The scout: a second network on ContraWR's STFT, which says where an episode may start.
 
 It gives no set, so it needs no bank and can learn from the bank's patients too. With so few
-patients, that finds many more seizures.
+patients, each one counts.
 """
 
 import torch

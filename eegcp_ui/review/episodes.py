@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from eegcp_ui.bundle.card import Card
 from eegcp_ui.model.inputs import GAP
 from eegcp_ui.recording import Recording, trends
 from eegcp_ui.recording.resample import Floats
@@ -32,7 +33,7 @@ class Episode:
     stop_s: float
     label: str  # a class, or UNSURE
     members: tuple[str, ...]  # its commonest set, with its own class first
-    confidence: float  # the mean probability that made it an episode, or else its top class's
+    confidence: float  # its class's mean probability; if unsure, the likeliest finding's
     doubt: float  # the share of its windows whose set is not one class
     first: int  # its windows
     stop: int
@@ -53,18 +54,16 @@ def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
 
     An episode runs on through windows whose set is that class alone. Sets are the last rule's.
     """
-    card, sets = analysis.card, analysis.sets(alpha)
-    probs = analysis.scouted if analysis.has_scout else analysis.probs
-    likely = sets & (probs >= LIKELY)
+    loud, sets = _loud(analysis.card), analysis.sets(alpha)
+    likely = sets & (_probs(analysis) >= LIKELY)
     alone = sets & (sets.sum(axis=1, keepdims=True) == 1)
     claimed = likely | alone
-    loud = [column for column, name in enumerate(card.classes) if name != card.background]
     episodes = []
     for column in loud:
         rivals = claimed[:, [other for other in loud if other != column]].any(axis=1)
         for first, stop in _stretches(analysis, claimed[:, column], rivals):
             if likely[first:stop, column].sum() * analysis.spec.step_s >= LEAST_S:
-                episodes.append(_episode(analysis, sets, probs, first, stop, column))
+                episodes.append(_episode(analysis, sets, first, stop, column))
     return sorted(episodes, key=lambda episode: episode.start_s)
 
 
@@ -85,10 +84,18 @@ class Unsure:
         self._analysis, self._sets = analysis, sets
 
     def describe(self, span: tuple[int, int]) -> Episode:
-        return _episode(self._analysis, self._sets, self._analysis.probs, *span, None)
+        return _episode(self._analysis, self._sets, *span, None)
 
     def __iter__(self) -> Iterator[Episode]:
         return map(self.describe, self.spans)
+
+
+def _probs(analysis: Analysis) -> Floats:
+    return analysis.scouted if analysis.has_scout else analysis.probs
+
+
+def _loud(card: Card) -> list[int]:
+    return [column for column, name in enumerate(card.classes) if name != card.background]
 
 
 def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[int, int]]:
@@ -101,12 +108,10 @@ def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[
     return list(zip(firsts.tolist(), stops.tolist(), strict=True))
 
 
-def _episode(
-    analysis: Analysis, sets: Bools, probs: Floats, first: int, stop: int, column: int | None
-) -> Episode:
+def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int | None) -> Episode:
     spec, classes = analysis.spec, analysis.card.classes
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
-    means = probs[ok].mean(axis=0)
+    means = _probs(analysis)[ok].mean(axis=0)
     kinds = Counter(map(tuple, sets[ok].tolist()))
     doubted = {kind: count for kind, count in kinds.items() if sum(kind) != 1}
     typical = doubted if column is None else [kind for kind in kinds if kind[column]]
@@ -118,7 +123,7 @@ def _episode(
         stop_s=stop * spec.step_s + margin_s,
         label=UNSURE if column is None else classes[column],
         members=tuple(classes[c] for c in members),
-        confidence=float(means.max() if column is None else means[column]),
+        confidence=float(means[_loud(analysis.card)].max() if column is None else means[column]),
         doubt=sum(doubted.values()) / len(ok),
         first=first,
         stop=stop,

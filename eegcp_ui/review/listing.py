@@ -26,11 +26,10 @@ FINDING_COLUMNS = (
 )
 MARK_COLUMNS = ("Start", "Length", "Label", "Note", "By", "Made")
 GLOSSARY = (
-    "Set: its commonest set, with its own class first. Confidence: the mean probability "
-    "of an episode’s class, by the scout if one found it, or the model’s for its top class if "
-    "unsure; it is not the chance that the finding is real. Doubt: the share of its windows whose "
-    "set is not one class. Louder side: the hemisphere with more power as it begins, which is no "
-    "localisation."
+    "Set: its commonest set, with its own class first. Confidence: the mean probability of its "
+    "class or, if unsure, of the likeliest other than background; it is not the chance that the "
+    "finding is real. Doubt: the share of its windows whose set is not one class. Louder side: "
+    "the hemisphere with more power as it begins, which is no localisation."
 )
 
 

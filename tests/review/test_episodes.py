@@ -53,6 +53,7 @@ def test_an_unsure_stretch_names_its_unsure_set_though_most_of_it_is_cleared(rec
     assert (stretch.start_s, stretch.stop_s) == (10, 22)
     assert stretch.members == ("background", "seizure")
     assert stretch.doubt == pytest.approx(4 / 12)
+    assert stretch.confidence == pytest.approx(0.5 * 4 / 12)  # of a seizure, not of background
 
 
 def test_the_louder_side_is_the_seizures(recording):
