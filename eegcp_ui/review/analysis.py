@@ -159,8 +159,7 @@ class Analysis:
             table[f"prob_{name}"] = probs
         for place, rule in enumerate(self.rules):
             sets = self.sets(alpha, place)
-            codes = sets @ (1 << np.arange(sets.shape[1], dtype=np.uint64))
-            _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)
+            firsts, which = distinct_sets(sets)
             names = ["|".join(np.array(self.card.classes)[kind]) for kind in sets[firsts]]
             table[f"set_{rule.method}"] = np.array(names, object)[which]
         return pd.DataFrame(table)
@@ -210,6 +209,12 @@ class Analysis:
             return {"embeddings": found[np.isfinite(found).all(axis=1)]}
 
         return self._store.get(f"spread {self.bundle.key}", compute)["embeddings"]
+
+
+def distinct_sets(sets: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first window with each distinct set, and which of them each window has."""
+    codes = sets @ (1 << np.arange(sets.shape[1], dtype=np.uint64))
+    return np.unique(codes, return_index=True, return_inverse=True)[1:]
 
 
 def analyze(

@@ -1,6 +1,5 @@
 """Merges windows into the stretches that a reader walks: episodes, doubts and disagreements."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -12,7 +11,7 @@ from eegcp_ui.bundle.card import Card
 from eegcp_ui.model.inputs import GAP
 from eegcp_ui.recording import Recording, trends
 from eegcp_ui.recording.resample import Floats
-from eegcp_ui.review.analysis import Analysis
+from eegcp_ui.review.analysis import Analysis, distinct_sets
 
 UNSURE = "unsure"
 BRIDGE_S = 10  # a stretch goes on across a lapse this long, though never across a gap
@@ -112,7 +111,10 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
     spec, classes = analysis.spec, analysis.card.classes
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
     means = _probs(analysis)[ok].mean(axis=0)
-    kinds = Counter(map(tuple, sets[ok].tolist()))
+    firsts, which = distinct_sets(sets[ok])
+    kinds = dict(
+        zip(map(tuple, sets[ok[firsts]].tolist()), np.bincount(which).tolist(), strict=True)
+    )
     doubted = {kind: count for kind, count in kinds.items() if sum(kind) != 1}
     typical = doubted if column is None else [kind for kind in kinds if kind[column]]
     commonest = max(typical or kinds, key=kinds.__getitem__)
