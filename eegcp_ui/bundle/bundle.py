@@ -45,9 +45,10 @@ class StoredScout:
     weights: bytes
 
     @classmethod
-    def of(cls, scout: "Scout", people: tuple[str, ...]) -> Self:
+    def of(cls, scout: "Scout", classes: tuple[str, ...], people: tuple[str, ...]) -> Self:
         weights = _weights_of(scout)
-        return cls(ScoutCard(people=people, checksum=_hash(weights)), weights)
+        card = ScoutCard(classes=classes, input=scout.spec, people=people, checksum=_hash(weights))
+        return cls(card, weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,9 +182,9 @@ def _text_of(card: Card | ScoutCard) -> bytes:
 def _read_scout(folder: Path, card: Card) -> StoredScout | None:
     if not any((folder / name).exists() for name in (SCOUT_CARD_FILE, SCOUT_FILE)):
         return None
-    if card.architecture != "shared":
-        raise _damaged(folder, "its scout was made for another network")
     own = _read_card(ScoutCard, folder, SCOUT_CARD_FILE, _read(folder, SCOUT_CARD_FILE))
+    if (card.architecture, card.classes, card.input) != ("shared", own.classes, own.input):
+        raise _damaged(folder, f"{SCOUT_CARD_FILE} is for another network")
     return StoredScout(own, _checked(folder, SCOUT_FILE, own.checksum))
 
 

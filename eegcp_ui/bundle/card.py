@@ -73,6 +73,8 @@ class Card(_Frozen):
 class ScoutCard(_Frozen):
     """Not part of the bundle's card, since marks and fetched windows are kept under its hash."""
 
+    classes: tuple[str, ...]
+    input: InputSpec
     people: tuple[str, ...]  # whom it trained on
     checksum: str = ""  # SHA-256 of its weights
 

@@ -48,7 +48,7 @@ def train_scout(
     people = tuple(sorted(split.training + split.validation + split.calibration))
     data, new = training_set(examples, examples.rows(people)), partial(Scout, spec, 2)
     scout = fit(new, data, seed, steps, partial(report, "Training the scout"), draw)
-    return StoredScout.of(scout, people)
+    return StoredScout.of(scout, corpus.classes, people)
 
 
 def played(data: "TrainingSet", place: int, speed: float, rng: np.random.Generator) -> Floats:

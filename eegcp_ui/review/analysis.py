@@ -135,8 +135,8 @@ class Analysis:
     @property
     def has_scout(self) -> bool:
         """Whether the bundle has one that is not known to have trained on this patient."""
-        scout = self.bundle.stored_scout
-        return scout is not None and self.basis.left_out.isdisjoint(scout.card.people)
+        scout, own = self.bundle.stored_scout, {it.casefold() for it in self.basis.left_out}
+        return scout is not None and own.isdisjoint(map(str.casefold, scout.card.people))
 
     @property
     def starts_s(self) -> NDArray[np.float64]:

@@ -112,9 +112,8 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
     ok = first + np.flatnonzero(analysis.status[first:stop] == 0)
     means = _probs(analysis)[ok].mean(axis=0)
     firsts, which = distinct_sets(sets[ok])
-    kinds = dict(
-        zip(map(tuple, sets[ok[firsts]].tolist()), np.bincount(which).tolist(), strict=True)
-    )
+    counted = sorted(zip(ok[firsts], np.bincount(which).tolist(), strict=True))
+    kinds = {tuple(sets[row].tolist()): count for row, count in counted}  # the earliest wins a tie
     doubted = {kind: count for kind, count in kinds.items() if sum(kind) != 1}
     typical = doubted if column is None else [kind for kind in kinds if kind[column]]
     commonest = max(typical or kinds, key=kinds.__getitem__)

@@ -13,8 +13,7 @@ from eegcp_ui.model.inference import Inference
 from eegcp_ui.model.spec import FAULTS, STATUSES
 from eegcp_ui.review.analysis import NOT_YET, Analysis
 from eegcp_ui.review.calibration import Calibrated, Rule
-
-_DISAGREEMENT = 0.25  # in probability, between the scout and the model
+from eegcp_ui.review.episodes import LIKELY
 
 
 @dataclass(frozen=True)
@@ -135,10 +134,10 @@ def _notes(
         notes.append(
             f"This recording is in the bank, so patient {', '.join(sorted(own))} is left out of it."
         )
-    top = scouted.argmax()
-    if analysis.has_scout and probs[top] < min(0.5, scouted[top] - _DISAGREEMENT):
-        name = analysis.card.classes[top]
-        notes.append(f"The scout, which starts episodes, disagrees: {name} {scouted[top]:.2f}.")
+    for name, own_prob, scouts in zip(analysis.card.classes, probs, scouted, strict=True):
+        differ = (own_prob >= LIKELY) != (scouts >= LIKELY)
+        if analysis.has_scout and differ and name != analysis.card.background:
+            notes.append(f"The scout, which starts episodes, gives {name} {scouts:.2f}.")
     if analysis.calibrating[index]:
         notes.append("This window overlaps a mark, so marks play no part in its sets.")
     if analysis.unfamiliar[index]:

@@ -47,7 +47,8 @@ def test_a_damaged_file_is_named(copy, name, damage):
         ({"classes": ["background", "b", "c"]}, "numbers of classes"),
         ({"input": {"pairs": []}}, "input"),
         ({"architecture": "plain"}, "another network"),
-        ({"input": FEWER_PAIRS}, "weights do not fit"),
+        ({"classes": ["seizure", "background"]}, "another network"),
+        ({"input": FEWER_PAIRS}, "another network"),
         ({"background": "rest"}, "card.json"),
         ({"conformal": {"options": {"ncp": {"k": -1}}}}, "k must"),
     ],
@@ -57,6 +58,15 @@ def test_a_card_that_does_not_fit_is_refused(copy, change, cause):
     (copy / "card.json").write_text(json.dumps(card | change))
     with pytest.raises(BundleError, match=cause):
         _ = (bundle := load_bundle(copy)).network, bundle.predictor("ncp")
+
+
+def test_weights_for_another_architecture_are_refused(copy):
+    for path in copy.glob("scout.*"):
+        path.unlink()
+    card = json.loads((copy / "card.json").read_text())
+    (copy / "card.json").write_text(json.dumps(card | {"architecture": "plain"}))
+    with pytest.raises(BundleError, match="weights do not fit"):
+        _ = load_bundle(copy).network
 
 
 @pytest.mark.parametrize(

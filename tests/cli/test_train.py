@@ -45,27 +45,23 @@ def test_a_folder_becomes_a_bundle_that_reads_a_new_patient(trained, ward, tmp_p
     np.testing.assert_allclose(trained.waveforms([7])[0], expected, atol=1e-3)
 
 
-def test_its_scout_learns_from_the_banks_patients_too_and_finds_a_new_ones_seizure(
-    trained, tmp_path
-):
+def test_its_scout_finds_a_new_patients_seizure(trained, tmp_path):
     assert trained.stored_scout.card.people == tuple(f"p{number}" for number in range(8))
     recording = eegcp.open_recording(write_patient(tmp_path / "new.edf", 99))
     seizure = eegcp.analyze(recording, model=trained).scouted[:, 1]
     assert seizure[20:36].min() > 0.5 > seizure[:16].max()
 
 
-def test_a_test_patient_has_no_part_in_the_scout(tmp_path):
+@pytest.mark.parametrize("part", ["calibration", "test"])
+def test_the_scout_learns_from_a_bank_patient_and_never_from_a_test_patient(tmp_path, part):
     folder = write_folder(tmp_path / "ward", people=4)
-    rows = [f"p{n}/day.edf,p{n},20-40,{'test' * (n == 3)}" for n in range(4)]
-    (folder / "manifest.csv").write_text(
-        "\n".join(["file,patient,seizure_intervals_s,split", *rows])
-    )
+    rows = [f"p{n}/day.edf,p{n},20-40,{part * (n == 3)}\n" for n in range(4)]
+    (folder / "manifest.csv").write_text("file,patient,seizure_intervals_s,split\n" + "".join(rows))
     for name, seed in (("a", 50), ("b", 51)):
         write_patient(folder / "p3/day.edf", seed)
         assert run("train", folder, "--out", tmp_path / name, "--steps", 3) == 0
     a, b = (load_bundle(tmp_path / name).stored_scout for name in "ab")
-    assert a.card.people == ("p0", "p1", "p2")
-    assert a == b
+    assert ("p3" in a.card.people) == (a.weights != b.weights) == (part == "calibration")
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_with_no_scout_the_model_starts_episodes(recording, unscouted):
 
 def test_it_is_not_asked_about_a_patient_whom_it_trained_on(recording):
     analysis = at_odds(recording)
-    analysis.basis = Basis(frozenset(analysis.card.splits.calibration[:1]))
+    analysis.basis = Basis(frozenset([analysis.card.splits.calibration[0].swapcase()]))
     assert spans(find_episodes(analysis, 0.1)) == [(50, 70)]
     analysis.basis = Basis(frozenset(["in a clinic's own bank"]))
     assert spans(find_episodes(analysis, 0.1)) == [(10, 30)]
@@ -84,8 +84,10 @@ def test_the_shipped_one_has_seen_everyone_but_the_people_set_aside():
 
 def test_the_evidence_says_where_it_disagrees(real_eeg):
     analysis = eegcp.analyze(eegcp.open_recording(real_eeg / "chbmit/chb01/chb01_18_01.edf"))
-    apart = np.abs(analysis.scouted - analysis.probs)[:, 1]
-    opposed = analysis.scouted.argmax(axis=1) != analysis.probs.argmax(axis=1)
-    most, least = np.nanargmax(apart * opposed), np.nanargmin(apart)
-    assert f"{analysis.scouted[most].max():.2f}." in explain(analysis, most, 0.1).notes[0]
-    assert not any("scout" in note for note in explain(analysis, least, 0.1).notes)
+    by_scout, by_model = analysis.scouted[:, 1] >= 0.72, analysis.probs[:, 1] >= 0.72
+    for index in (np.flatnonzero(by_scout & ~by_model)[0], np.flatnonzero(by_model & ~by_scout)[0]):
+        assert (
+            f"seizure {analysis.scouted[index, 1]:.2f}." in explain(analysis, index, 0.1).notes[0]
+        )
+    agreed = explain(analysis, np.flatnonzero(by_scout & by_model)[0], 0.1)
+    assert not any("scout" in note for note in agreed.notes)

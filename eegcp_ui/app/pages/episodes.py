@@ -20,7 +20,7 @@ ROWS = 15
 _ORDERS: dict[str, Callable[[Finding], tuple[float, ...]]] = {
     "Time": lambda finding: (finding.episode.start_s,),
     "Confidence": lambda finding: (-finding.episode.confidence,),
-    "Doubt": lambda finding: (-finding.episode.doubt, finding.episode.confidence),
+    "Doubt": lambda finding: (-finding.episode.doubt, abs(finding.episode.confidence - 0.5)),
 }
 
 T = TypeVar("T")
