@@ -7,6 +7,7 @@ It also writes the shipped `seizure` bundle's results/hidden.json.
 
 import sys
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,12 @@ def touched(seizures, found):
     return sum(any(a < stop_s and start_s < b for a, b in found) for start_s, stop_s in seizures)
 
 
+@lru_cache(maxsize=1)
+def without_scout(bundle):
+    """One copy for all of a bundle's clips, as each new one is calibrated afresh."""
+    return replace(bundle, stored_scout=None)
+
+
 def counts(clip):
     analysis, duration_s = clip.analysis(), clip.recording.duration_s
     seizures = [(label.start_s, label.stop_s) for label in clip.entry.labels]
@@ -50,7 +57,7 @@ def counts(clip):
         "analysed_s": analysis.count * analysis.spec.step_s,
         "to_read_s": review.workload.to_read_s,
     }
-    unscouted = replace(clip, bundle=replace(clip.bundle, stored_scout=None)).analysis()
+    unscouted = replace(clip, bundle=without_scout(clip.bundle)).analysis()
     alone = spans(Review(unscouted, DEFAULT_ALPHA).episodes)
     for kind, found in zip(KINDS, (sure, sure + unsure, alone), strict=True):
         row[f"found, {kind}"] = touched(seizures, found)

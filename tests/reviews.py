@@ -23,5 +23,9 @@ def dictated(recording, seizures=(), unsure=(), bundle=None):
     return analysis
 
 
+def spans(episodes):
+    return [(episode.start_s, episode.stop_s) for episode in episodes]
+
+
 def mark(start_s, stop_s, label="seizure", note="", origin="drawn"):
     return Mark(start_s, stop_s, label, note, origin, "ana", "2026-02-03T04:05:06+00:00")

@@ -63,6 +63,11 @@ class Card(_Frozen):
     credits: tuple[str, ...] = ()
     checksums: dict[str, str] = {}  # SHA-256 of the weights and the bank
 
+    @property
+    def loud(self) -> dict[int, str]:
+        """The classes other than the background, by column."""
+        return {column: name for column, name in enumerate(self.classes) if name != self.background}
+
     @model_validator(mode="after")
     def _background_is_a_class(self) -> Self:
         if self.background not in (None, *self.classes):

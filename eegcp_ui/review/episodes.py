@@ -7,7 +7,6 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from eegcp_ui.bundle.card import Card
 from eegcp_ui.model.inputs import GAP
 from eegcp_ui.recording import Recording, trends
 from eegcp_ui.recording.resample import Floats
@@ -53,7 +52,7 @@ def find_episodes(analysis: Analysis, alpha: float) -> list[Episode]:
 
     An episode runs on through windows whose set is that class alone. Sets are the last rule's.
     """
-    loud, sets = _loud(analysis.card), analysis.sets(alpha)
+    loud, sets = analysis.card.loud, analysis.sets(alpha)
     likely = sets & (_probs(analysis) >= LIKELY)
     alone = sets & (sets.sum(axis=1, keepdims=True) == 1)
     claimed = likely | alone
@@ -93,10 +92,6 @@ def _probs(analysis: Analysis) -> Floats:
     return analysis.scouted if analysis.has_scout else analysis.probs
 
 
-def _loud(card: Card) -> list[int]:
-    return [column for column, name in enumerate(card.classes) if name != card.background]
-
-
 def _stretches(analysis: Analysis, flags: Bools, barriers: Bools) -> list[tuple[int, int]]:
     step_s, places = analysis.spec.step_s, np.flatnonzero(flags)
     passed = np.cumsum((barriers | (analysis.status == GAP)) & ~flags)[places]
@@ -124,7 +119,7 @@ def _episode(analysis: Analysis, sets: Bools, first: int, stop: int, column: int
         stop_s=stop * spec.step_s + margin_s,
         label=UNSURE if column is None else classes[column],
         members=tuple(classes[c] for c in members),
-        confidence=float(means[_loud(analysis.card)].max() if column is None else means[column]),
+        confidence=float(means[list(analysis.card.loud) if column is None else column].max()),
         doubt=sum(doubted.values()) / len(ok),
         first=first,
         stop=stop,

@@ -134,10 +134,9 @@ def _notes(
         notes.append(
             f"This recording is in the bank, so patient {', '.join(sorted(own))} is left out of it."
         )
-    for name, own_prob, scouts in zip(analysis.card.classes, probs, scouted, strict=True):
-        differ = (own_prob >= LIKELY) != (scouts >= LIKELY)
-        if analysis.has_scout and differ and name != analysis.card.background:
-            notes.append(f"The scout, which starts episodes, gives {name} {scouts:.2f}.")
+    for column, name in analysis.card.loud.items():
+        if analysis.has_scout and (probs[column] >= LIKELY) != (scouted[column] >= LIKELY):
+            notes.append(f"The scout, which starts episodes, gives {name} {scouted[column]:.2f}.")
     if analysis.calibrating[index]:
         notes.append("This window overlaps a mark, so marks play no part in its sets.")
     if analysis.unfamiliar[index]:

@@ -133,7 +133,7 @@ def hidden(review: Review) -> str:
     """What time that is set aside was measured to hide, if it was measured for these settings."""
     analysis, alpha = review.analysis, review.alpha
     card, rule = analysis.card, analysis.rules[-1]
-    loud = [name for name in card.classes if name != card.background]
+    loud = list(card.loud.values())
     if card.background is None:
         return "This model has no class that needs no reading: only brief runs are set aside."
     if rule == Rule.of(analysis.bundle, rule.method) and not analysis.basis.personal:

@@ -8,17 +8,13 @@ from hypothesis import strategies as st
 from eegcp_ui.recording import open_recording
 from eegcp_ui.review.episodes import BRIDGE_S, LEAST_S, Unsure, find_episodes, louder_side
 from tests.eeg import write_seizures
-from tests.reviews import dictated
+from tests.reviews import dictated, spans
 
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
     """A left temporal seizure from 40 s to 70 s."""
     return open_recording(write_seizures(tmp_path_factory.mktemp("episodes") / "night.edf"))
-
-
-def spans(episodes):
-    return [(episode.start_s, episode.stop_s) for episode in episodes]
 
 
 def test_a_short_lapse_is_bridged_and_a_longer_one_is_not(recording):

@@ -14,7 +14,7 @@ from eegcp_ui.review.episodes import Unsure, find_episodes
 from eegcp_ui.review.evidence import explain
 from eegcp_ui.review.store import Store
 from tests.eeg import write_seizures
-from tests.reviews import dictated
+from tests.reviews import dictated, spans
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +27,6 @@ def unscouted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle") / "seizure"
     shutil.copytree(SHIPPED / "seizure", folder, ignore=shutil.ignore_patterns("scout.*"))
     return load_bundle(folder)
-
-
-def spans(episodes):
-    return [(episode.start_s, episode.stop_s) for episode in episodes]
 
 
 def at_odds(recording, bundle=None):
